@@ -1,0 +1,13 @@
+import { install, run } from "./prepare.mjs";
+import { filesUnder } from "./project.mjs";
+
+await install();
+run("npx biome check --error-on-warnings");
+run("npx tsc");
+
+const migrations = filesUnder("drizzle").length;
+run("npx drizzle-kit generate");
+if (filesUnder("drizzle").length !== migrations) {
+  console.error("The schema had changes with no migration. Review and commit the new one.");
+  process.exit(1);
+}

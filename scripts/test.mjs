@@ -1,0 +1,4 @@
+import { buildAll, run } from "./prepare.mjs";
+
+await buildAll();
+run("npx vitest run");
