@@ -1,0 +1,167 @@
+import { ApiError, type ErrorCode, fieldName, quote } from "./errors";
+import { MAX_JSON_DEPTH, MAX_JSON_FIELDS } from "./limits";
+import { RawJson } from "./raw-json";
+
+const CHARS_PER_STEP = 256 * 1024;
+const WHITESPACE = /[ \t\r\n]*/y;
+const SCALAR = /[^ \t\r\n,:[\]{}"]*/y;
+
+/**
+ * Reads a JSON document in short steps, leaving chosen members as text.
+ * It only finds where values begin and end; `JSON.parse` judges what is in them.
+ */
+export class JsonReader {
+  private at = 0;
+  private fields = 0;
+  private stepEnd = CHARS_PER_STEP;
+  private readonly path: (string | number)[] = [];
+
+  constructor(
+    private readonly text: string,
+    private readonly rawFields: ReadonlySet<string>,
+    private readonly maxRawChars = Number.POSITIVE_INFINITY,
+  ) {}
+
+  *read(): Generator<void, unknown> {
+    const value = this.atContainer() ? yield* this.container() : this.scalar();
+    if (this.peek() !== undefined) this.unexpected("the end");
+    return value;
+  }
+
+  private *container(): Generator<void, unknown> {
+    if (this.path.length >= MAX_JSON_DEPTH) this.tooDeep();
+    const isList = this.text[this.at++] === "[";
+    const close = isList ? "]" : "}";
+    const members = new Map<string | number, unknown>();
+    if (!this.take(close)) {
+      do {
+        const name = isList ? members.size : this.memberName();
+        if (members.has(name)) this.fail(`the field ${quote(String(name))} is given twice`);
+        if (++this.fields > MAX_JSON_FIELDS) {
+          this.fail(`the body has over ${MAX_JSON_FIELDS} fields`, "payload_too_large");
+        }
+        this.path.push(name);
+        if (typeof name === "string" && this.rawFields.has(name)) members.set(name, this.raw());
+        else members.set(name, this.atContainer() ? yield* this.container() : this.scalar());
+        this.path.pop();
+        if (this.at > this.stepEnd) {
+          this.stepEnd = this.at + CHARS_PER_STEP;
+          yield;
+        }
+      } while (this.take(","));
+      if (!this.take(close)) this.unexpected(`"," or "${close}"`);
+    }
+    return isList ? [...members.values()] : Object.fromEntries(members);
+  }
+
+  private memberName(): string {
+    if (this.peek() !== '"') this.unexpected("a field name in double quotes");
+    const name = this.scalar() as string;
+    if (!this.take(":")) this.unexpected('":"');
+    return name;
+  }
+
+  private scalar(): unknown {
+    this.peek();
+    const start = this.at;
+    this.skipScalar();
+    return this.parse(start, this.text.slice(start, this.at));
+  }
+
+  /** Spacing and optional escapes are dropped, so that equal values have equal text and size. */
+  private raw(): RawJson {
+    this.peek();
+    const start = this.at;
+    let compact = "";
+    let copied = start;
+    let depth = 0;
+    do {
+      const gap = this.at;
+      const char = this.peek();
+      const token = this.at;
+      if (token > gap) {
+        compact += this.text.slice(copied, gap);
+        copied = token;
+      }
+      if (char === "[" || char === "{") {
+        if (++depth > MAX_JSON_DEPTH) this.tooDeep();
+        this.at++;
+      } else if (depth > 0 && (char === "]" || char === "}" || char === "," || char === ":")) {
+        if (char === "]" || char === "}") depth--;
+        this.at++;
+      } else {
+        this.skipScalar();
+        const source = char === '"' ? this.text.slice(token, this.at) : "";
+        if (source.includes("\\")) {
+          compact += this.text.slice(copied, token) + JSON.stringify(this.parse(token, source));
+          copied = this.at;
+        }
+      }
+      if (compact.length + this.at - copied > this.maxRawChars) {
+        this.fail("the value is too large", "payload_too_large");
+      }
+    } while (depth > 0);
+    this.parse(start, this.text.slice(start, this.at));
+    return new RawJson(compact + this.text.slice(copied, this.at));
+  }
+
+  private skipScalar(): void {
+    const start = this.at;
+    if (this.text[start] !== '"') {
+      this.skip(SCALAR);
+      if (this.at === start) this.unexpected("a value");
+      return;
+    }
+    for (let end = start, escaped = true; escaped; this.at = end + 1) {
+      end = this.text.indexOf('"', end + 1);
+      if (end < 0) this.fail(`invalid JSON: the string at position ${start} never ends`);
+      escaped = false;
+      for (let before = end - 1; this.text[before] === "\\"; before--) escaped = !escaped;
+    }
+  }
+
+  private parse(position: number, source: string): unknown {
+    try {
+      return JSON.parse(source);
+    } catch {
+      // The engine's own message quotes the text, which may be a secret.
+      this.fail(`invalid JSON: the value at position ${position} is malformed`);
+    }
+  }
+
+  /** Moves past whitespace to the next character. */
+  private peek(): string | undefined {
+    if (this.text.charCodeAt(this.at) <= 0x20) this.skip(WHITESPACE);
+    return this.text[this.at];
+  }
+
+  private skip(pattern: RegExp): void {
+    pattern.lastIndex = this.at;
+    pattern.test(this.text);
+    this.at = pattern.lastIndex;
+  }
+
+  private take(char: string): boolean {
+    if (this.peek() !== char) return false;
+    this.at++;
+    return true;
+  }
+
+  private atContainer(): boolean {
+    const char = this.peek();
+    return char === "{" || char === "[";
+  }
+
+  private tooDeep(): never {
+    this.fail(`nested more than ${MAX_JSON_DEPTH} levels deep`);
+  }
+
+  private unexpected(wanted: string): never {
+    this.fail(`invalid JSON: expected ${wanted} at position ${this.at}`);
+  }
+
+  private fail(problem: string, code: ErrorCode = "invalid_request"): never {
+    const field = fieldName(this.path.slice(0, 4)).slice(0, 200) || "body";
+    throw new ApiError(code, `${field}: ${problem}`);
+  }
+}

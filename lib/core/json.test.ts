@@ -1,0 +1,71 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { ApiError } from "./errors";
+import { parseJson, RawJson, stringifyJson } from "./json";
+
+const RAW = new Set(["value"]);
+const seeded = { seed: 7, numRuns: 2000 };
+
+test("raw values keep their digits and key order, and lose only spacing and optional escapes", () => {
+  const body =
+    '{ "value" : { "2": 248480010225057793, "1": [1.0, 1e400], "s": "\\u00e9 \\/\\"" } }';
+  expect(stringifyJson(parseJson(body, RAW))).toBe(
+    '{"value":{"2":248480010225057793,"1":[1.0,1e400],"s":"é /\\""}}',
+  );
+});
+
+test("any value, however it is spaced, reads as its compact text", () => {
+  fc.assert(
+    fc.property(fc.jsonValue({ stringUnit: "binary" }), fc.nat(4), (value, indent) => {
+      const parsed = parseJson(JSON.stringify({ list: [{ value }] }, null, indent), RAW);
+      expect(parsed).toEqual({ list: [{ value: new RawJson(JSON.stringify(value)) }] });
+    }),
+    seeded,
+  );
+});
+
+test("a damaged document is accepted exactly when JSON.parse accepts it", () => {
+  const junk = fc.constantFrom(
+    "",
+    " ",
+    ",",
+    ":",
+    '"',
+    "\\",
+    "[",
+    "]",
+    "{",
+    "}",
+    "0",
+    "-",
+    "\n",
+    "e",
+  );
+  fc.assert(
+    fc.property(fc.json(), fc.boolean(), fc.nat(), fc.nat(2), junk, (json, raw, at, cut, put) => {
+      const whole = `{"${raw ? "value" : "plain"}":${json}}`;
+      const text = whole.slice(0, at % whole.length) + put + whole.slice((at % whole.length) + cut);
+      let expected: unknown;
+      try {
+        expected = JSON.parse(text);
+      } catch {
+        expect(() => parseJson(text, RAW)).toThrow(ApiError);
+        return;
+      }
+      expect(JSON.stringify(JSON.parse(stringifyJson(parseJson(text, RAW))))).toBe(
+        JSON.stringify(expected),
+      );
+    }),
+    seeded,
+  );
+});
+
+test("a value may be 256 levels deep and no more", () => {
+  const nested = (depth) => `{"value":${"[".repeat(depth)}${"]".repeat(depth)}}`;
+  expect(stringifyJson(parseJson(nested(256), RAW))).toBe(nested(256));
+  expect(() => parseJson(nested(257), RAW)).toThrow("value: nested more than 256 levels deep");
+});
+
+test("a repeated field is refused, since either could be meant", () => {
+  expect(() => parseJson('{"ttl":1,"ttl":2}', RAW)).toThrow('"ttl" is given twice');
+});

@@ -1,0 +1,30 @@
+import { JsonReader } from "./json-reader";
+import { RawJson } from "./raw-json";
+
+export { RawJson };
+
+/** Parses JSON. Object members named in `rawFields` stay text, as `RawJson`. */
+export function parseJson(text: string, rawFields: ReadonlySet<string>): unknown {
+  const steps = new JsonReader(text, rawFields).read();
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
+}
+
+/** `JSON.stringify` for plain data that may hold `RawJson` and bigints. */
+export function stringifyJson(value: unknown): string {
+  if (typeof value === "bigint") return String(value);
+  if (typeof value !== "object") return JSON.stringify(value) ?? "null";
+  if (value === null) return "null";
+  if (value instanceof RawJson) return value.text;
+  if (Array.isArray(value)) return `[${value.map(stringifyJson).join(",")}]`;
+  let members = "";
+  for (const name in value) {
+    const member = (value as Record<string, unknown>)[name];
+    if (member !== undefined) {
+      members += `${members && ","}${JSON.stringify(name)}:${stringifyJson(member)}`;
+    }
+  }
+  return `{${members}}`;
+}

@@ -1,0 +1,41 @@
+export const KIB = 1024;
+export const MIB = 1024 * KIB;
+export const GIB = 1024 * MIB;
+
+export const SECOND_MS = 1000;
+export const MINUTE_MS = 60 * SECOND_MS;
+export const HOUR_MS = 60 * MINUTE_MS;
+export const DAY_MS = 24 * HOUR_MS;
+
+// Requests and answers
+export const MAX_JSON_BODY_BYTES = 160 * MIB;
+export const MAX_JSON_DEPTH = 256;
+/** Fields and list items of a body, not counting those inside users' own JSON values. */
+export const MAX_JSON_FIELDS = 1_000_000;
+export const MAX_BATCH_ITEMS = 100;
+export const DEFAULT_PAGE_ITEMS = 100;
+export const MAX_PAGE_ITEMS = 1000;
+export const MAX_PAGE_BYTES = 16 * MIB;
+
+// Workspace
+export const MAX_NAME_CHARS = 63;
+export const MIN_ACCOUNT_KEY_CHARS = 24;
+export const MAX_API_KEY_LIFETIME_MS = 3650 * DAY_MS;
+export const SESSION_LIFETIME_MS = 30 * DAY_MS;
+export const SIGN_IN_LINK_LIFETIME_MS = HOUR_MS;
+export const DEFAULT_AUDIT_RETENTION_MS = 30 * DAY_MS;
+export const MAX_AUDIT_RETENTION_MS = 3650 * DAY_MS;
+export const USAGE_RETENTION_MS = 90 * DAY_MS;
+export const STARTER_MAX_PRIMITIVES = 100;
+export const STARTER_STORAGE_CAP_BYTES = GIB;
+
+// Primitives
+export const DEFAULT_PRIMITIVES_PAGE_ITEMS = 50;
+export const MAX_PRIMITIVES_PAGE_ITEMS = 200;
+export const MAX_RUNNING_EXPORTS = 4;
+export const MAX_KEY_BYTES = 1024;
+export const MIN_TTL_MS = SECOND_MS;
+export const MAX_TTL_MS = 365 * DAY_MS;
+
+// KV
+export const MAX_KV_VALUE_BYTES = MIB;
