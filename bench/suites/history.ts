@@ -1,0 +1,125 @@
+// Snapshot, fork and restore over HTTP, on a small store and a large one, and the server's memory.
+
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import {
+  alternate,
+  anonymousMegabytes,
+  benchServer,
+  defer,
+  type Figure,
+  median,
+  milliseconds,
+  progress,
+} from "@/bench/harness";
+import { filledStore, getRequests, keyAt, range, valueFor } from "@/bench/kv-data";
+import { tempFolder } from "@/bench/peer";
+import { startPostgres } from "@/bench/postgres";
+import { wrkLoad } from "@/bench/wrk";
+import { type Client, ok } from "@/e2e/support/client";
+import { fork, type Primitive, snapshot } from "@/e2e/support/fixtures";
+
+const SMALL = 1_000;
+const LARGE = 1_000_000;
+const ROUNDS = 200;
+
+type Operation = (store: Primitive) => Promise<unknown>;
+
+/** Median times on both stores. A write comes before each call, so that none is a no-op. */
+async function compareSizes(
+  api: Client,
+  name: string,
+  [large, small]: [Primitive, Primitive],
+  operation: Operation,
+): Promise<Figure> {
+  let writes = 0;
+  const timed = async (store: Primitive): Promise<number> => {
+    const value = valueFor(`${name} ${++writes}`);
+    await ok(api.put(`${store.path}/keys/${keyAt(writes % SMALL)}`, { value }));
+    return milliseconds(() => operation(store));
+  };
+  const [largeTimes, smallTimes] = await alternate(
+    ROUNDS,
+    () => timed(large),
+    () => timed(small),
+  );
+  return {
+    name: `${name}, 1,000,000 keys`,
+    unit: "ms",
+    value: median(largeTimes),
+    peer: { name: "1,000 keys", value: median(smallTimes) },
+    target: { atMost: 1.5 },
+  };
+}
+
+/** The median time that psql reports for a copy, with the faster of PostgreSQL's strategies. */
+async function templateCopyMilliseconds(): Promise<number> {
+  progress("Loading PostgreSQL");
+  const { psql } = await startPostgres();
+  const rows = join(tempFolder(), "rows.tsv");
+  const lines = range(LARGE).map((index) => `${keyAt(index)}\t${valueFor(index)}\n`);
+  writeFileSync(rows, lines.join(""));
+  await psql("postgres", "CREATE DATABASE source");
+  await psql(
+    "source",
+    "CREATE TABLE kv (key text, value text)",
+    `\\copy kv FROM '${rows}'`,
+    "ALTER TABLE kv ADD PRIMARY KEY (key)",
+    "VACUUM",
+  );
+  const copy = async (strategy: string): Promise<number> => {
+    const create = `CREATE DATABASE copy TEMPLATE source STRATEGY ${strategy}`;
+    const output = await psql("postgres", "CHECKPOINT", "\\timing on", create);
+    await psql("postgres", "DROP DATABASE copy");
+    return Number(/Time: ([\d.]+) ms/.exec(output)?.[1]);
+  };
+  const times = await alternate(
+    3,
+    () => copy("FILE_COPY"),
+    () => copy("WAL_LOG"),
+  );
+  return Math.min(...times.map(median));
+}
+
+export default async function history(): Promise<Figure[]> {
+  const { api, pid } = await benchServer();
+  let peakMegabytes = 0;
+  const sampler = setInterval(() => {
+    peakMegabytes = Math.max(peakMegabytes, anonymousMegabytes(pid));
+  }, 100);
+  defer(() => clearInterval(sampler));
+
+  const large = await filledStore(api, LARGE);
+  const stores: [Primitive, Primitive] = [large, await filledStore(api, SMALL)];
+  progress("Reading across the large store, to fill its caches");
+  await wrkLoad(
+    api,
+    getRequests(
+      large,
+      range(LARGE / 5).map((index) => index * 5),
+    ),
+  )(5);
+
+  progress("Snapshots, forks and restores");
+  for (const store of stores) await snapshot(api, store, "start");
+  const snapshots = await compareSizes(api, "Snapshot", stores, (store) => snapshot(api, store));
+  const forks = await compareSizes(api, "Fork", stores, (store) => fork(api, store));
+  const restores = await compareSizes(api, "Restore", stores, (store) =>
+    ok(api.post(`${store.path}/restore`, { snapshot: "start" })),
+  );
+  clearInterval(sampler);
+
+  const peer = { name: "PostgreSQL template copy", value: await templateCopyMilliseconds() };
+  return [
+    snapshots,
+    forks,
+    restores,
+    { ...forks, peer, target: { atMost: 0.01 } },
+    {
+      name: "Peak memory, 1,000,000 keys",
+      unit: "MB",
+      value: peakMegabytes,
+      target: { atMost: 400 },
+    },
+  ];
+}
