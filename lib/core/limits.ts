@@ -39,3 +39,20 @@ export const MAX_TTL_MS = 365 * DAY_MS;
 
 // KV
 export const MAX_KV_VALUE_BYTES = MIB;
+
+// SQL databases
+export const MAX_DB_BYTES = 4 * GIB;
+export const MAX_SQL_RESULT_BYTES = 16 * MIB;
+export const MAX_SQL_PARAMS_BYTES = 32 * MIB;
+export const MAX_SQL_BATCH_STATEMENTS = 10_000;
+export const DEFAULT_SQL_TIMEOUT_MS = 10 * SECOND_MS;
+export const MAX_SQL_TIMEOUT_MS = 5 * MINUTE_MS;
+/** What one call may write to disk, temporary files included. A VACUUM needs twice the database. */
+export const MAX_SQL_SCRATCH_BYTES = 3 * MAX_DB_BYTES;
+export const MAX_SQL_WORKERS = 8;
+/** So that one database's branches cannot take the whole pool. */
+export const MAX_SQL_WORKERS_PER_DB = 2;
+export const MAX_SQL_WORKER_MEMORY_BYTES = GIB;
+export const MAX_SQL_WORKER_CONNECTIONS = 16;
+export const MAX_DB_CACHE_FILES = 512;
+export const MAX_DB_CACHE_BYTES = 2 * MAX_DB_BYTES;
