@@ -1,3 +1,4 @@
+// biome-ignore lint/style/noRestrictedImports: this engine runs users' SQL, and is not the store
 import Database from "better-sqlite3";
 import { LRUCache } from "lru-cache";
 import { ApiError } from "@/lib/core/errors";

@@ -1,0 +1,103 @@
+import { z } from "zod";
+import { duration, name, rawJson, timestamp } from "@/lib/core/fields";
+import {
+  DEFAULT_SQL_TIMEOUT_MS,
+  MAX_SQL_BATCH_STATEMENTS,
+  MAX_SQL_PARAMS_BYTES,
+  MAX_SQL_TIMEOUT_MS,
+} from "@/lib/core/limits";
+
+export const MAIN_BRANCH = "main";
+
+const branch = name.default(MAIN_BRANCH).describe("The branch to use.");
+const timeout = duration(1, MAX_SQL_TIMEOUT_MS)
+  .default(DEFAULT_SQL_TIMEOUT_MS)
+  .describe("How long the call may run before it is stopped and undone.");
+
+const statement = z.strictObject({
+  sql: z.string().describe("One statement in SQLite's dialect."),
+  params: rawJson(MAX_SQL_PARAMS_BYTES)
+    .refine(({ text }) => /^[[{]|^null$/.test(text), "must be an array or an object")
+    .optional()
+    .describe('An array for `?`, or an object for `:name`. A BLOB is `{ "base64": "…" }`.'),
+});
+
+export const branchQuery = z.strictObject({ branch });
+
+export const queryBody = statement.extend({ branch, timeout });
+
+const batchSize = `must hold 1 to ${MAX_SQL_BATCH_STATEMENTS} statements`;
+export const batchBody = z.strictObject({
+  statements: z.array(statement).min(1, batchSize).max(MAX_SQL_BATCH_STATEMENTS, batchSize),
+  branch,
+  timeout,
+});
+
+export const execBody = z.strictObject({
+  sql: z.string().describe("A script, such as a migration or the output of `.dump`."),
+  branch,
+  timeout,
+});
+
+export const branchBody = z.strictObject({
+  name,
+  from: branch.describe("The branch to copy."),
+});
+
+export const result = z.object({
+  columns: z.array(z.string()),
+  rows: z.array(z.array(z.unknown())),
+  changes: z.int().describe("Rows that the statement inserted, updated or deleted."),
+  last_insert_rowid: z.int().describe("The rowid of this call's latest insert, or 0."),
+});
+
+export const batchResult = z.object({ data: z.array(result) });
+export const execResult = result.pick({ changes: true });
+
+export const tableInfo = z.object({
+  name: z.string(),
+  type: z.enum(["table", "view", "virtual"]),
+  sql: z.string(),
+  without_rowid: z.boolean(),
+  columns: z.array(
+    z.object({
+      name: z.string(),
+      type: z.string(),
+      not_null: z.boolean(),
+      default: z.string().nullable().describe("The default's SQL text."),
+      primary_key: z.int().describe("The column's place in the primary key from 1, or 0."),
+      generated: z.boolean(),
+    }),
+  ),
+  indexes: z.array(
+    z.object({
+      name: z.string(),
+      unique: z.boolean(),
+      partial: z.boolean(),
+      columns: z.array(z.string().nullable()).describe("An expression is null."),
+    }),
+  ),
+  foreign_keys: z.array(
+    z.object({
+      columns: z.array(z.string()),
+      table: z.string(),
+      references: z.array(z.string().nullable()).describe("Null stands for the primary key."),
+      on_update: z.string(),
+      on_delete: z.string(),
+    }),
+  ),
+});
+
+export const branchInfo = z.object({
+  name: z.string(),
+  from: z.string().nullable().describe("The branch that it was copied from."),
+  created_at: timestamp,
+  size_bytes: z.int(),
+});
+
+export type QueryBody = z.output<typeof queryBody>;
+export type BatchBody = z.output<typeof batchBody>;
+export type ExecBody = z.output<typeof execBody>;
+export type BranchBody = z.output<typeof branchBody>;
+export type TableInfo = z.output<typeof tableInfo>;
+export type BranchInfo = z.output<typeof branchInfo>;
