@@ -1,0 +1,1 @@
+export { ApiKeysPage as default } from "@/components/api-keys/api-keys-page";

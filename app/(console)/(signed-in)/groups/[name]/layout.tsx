@@ -1,0 +1,1 @@
+export { GroupFrame as default } from "@/components/groups/group-frame";

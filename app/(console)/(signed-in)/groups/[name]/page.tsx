@@ -1,0 +1,1 @@
+export { GroupPrimitivesTab as default } from "@/components/groups/primitives-tab";

@@ -1,0 +1,1 @@
+export { GroupSettingsTab as default } from "@/components/groups/settings-tab";

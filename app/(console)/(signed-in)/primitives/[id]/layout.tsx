@@ -1,0 +1,1 @@
+export { PrimitiveFrame as default } from "@/components/primitive/frame";

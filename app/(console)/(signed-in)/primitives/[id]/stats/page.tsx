@@ -1,0 +1,1 @@
+export { StatsTab as default } from "@/components/primitive/stats-tab";

@@ -1,0 +1,1 @@
+export { PrimitivesPage as default } from "@/components/primitive/primitives-page";

@@ -1,0 +1,108 @@
+"use client";
+
+import { KeyRound, Plus, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { usePages } from "@/components/api/queries";
+import { useSession } from "@/components/api/session";
+import type { ApiKey } from "@/components/api/shapes";
+import { AccountOnly } from "@/components/shell/account-only";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { DialogButton, useDialog } from "@/components/ui/dialog";
+import { plural } from "@/components/ui/format";
+import { PageHeader } from "@/components/ui/layout";
+import { Empty, ListStates } from "@/components/ui/states";
+import { actionsColumn, type Column, Table } from "@/components/ui/table";
+import { Ago, Countdown } from "@/components/ui/time";
+import { useFilter } from "@/components/ui/url-state";
+import { KeyMenu } from "./key-menu";
+import { NewApiKeyDialog } from "./new-key-dialog";
+import { SecretDialog } from "./secret-dialog";
+
+const COLUMNS: Column<ApiKey>[] = [
+  { header: "Name", className: "flex-2", cell: (key) => <Name apiKey={key} /> },
+  {
+    header: "Starts with",
+    className: "w-28 text-muted max-xl:hidden",
+    cell: ({ prefix }) => <code className="truncate text-xs">{prefix}</code>,
+  },
+  {
+    header: "Reach",
+    className: "flex-1",
+    cell: ({ group }) =>
+      group === null ? <Badge>Workspace</Badge> : <span className="truncate">{group}</span>,
+  },
+  {
+    header: "Tools",
+    className: "w-16 text-muted max-sm:hidden",
+    cell: ({ tools }) =>
+      tools === null ? "All" : <span title={tools.join(", ")}>{plural(tools.length, "tool")}</span>,
+  },
+  {
+    header: "Expires",
+    className: "w-18 text-muted max-md:hidden",
+    cell: ({ expires_at }) => (expires_at === null ? "never" : <Countdown to={expires_at} />),
+  },
+  {
+    header: "Last used",
+    className: "w-18 text-muted max-md:hidden",
+    cell: ({ last_used_at }) => (last_used_at === null ? "never" : <Ago at={last_used_at} />),
+  },
+  actionsColumn((key) => <KeyMenu apiKey={key} />),
+];
+
+export function ApiKeysPage(): ReactNode {
+  return (
+    <AccountOnly>
+      <ApiKeys />
+    </AccountOnly>
+  );
+}
+
+function ApiKeys(): ReactNode {
+  const [group, setGroup] = useFilter("group");
+  const list = usePages<ApiKey>({ path: "/v1/api-keys", query: { group } });
+  const [secret, show] = useDialog();
+  const dialog = (
+    <NewApiKeyDialog
+      group={group || undefined}
+      onCreated={(created) => show(<SecretDialog created={created} />)}
+    />
+  );
+  return (
+    <>
+      <PageHeader title="API keys">
+        {group && (
+          <Button icon={X} onClick={() => setGroup("")}>
+            Only {group}
+          </Button>
+        )}
+        <DialogButton variant="primary" icon={Plus} dialog={dialog}>
+          New API key
+        </DialogButton>
+      </PageHeader>
+      <ListStates
+        list={list}
+        empty={
+          <Empty icon={KeyRound} title="No API keys here">
+            Give each agent a key of its own, with only the tools that it needs.
+          </Empty>
+        }
+      >
+        <Table label="API keys" list={list} keyOf={({ id }) => id} columns={COLUMNS} />
+      </ListStates>
+      {secret}
+    </>
+  );
+}
+
+function Name({ apiKey: { id, name, disabled } }: { apiKey: ApiKey }): ReactNode {
+  return (
+    <>
+      <KeyRound className="text-muted" />
+      <span className="truncate font-medium">{name}</span>
+      {useSession().me.id === id && <Badge tone="accent">You</Badge>}
+      {disabled && <Badge tone="warning">Disabled</Badge>}
+    </>
+  );
+}

@@ -1,0 +1,23 @@
+import { TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import type { NewApiKey } from "@/components/api/shapes";
+import { Button } from "@/components/ui/button";
+import { CopyBlock } from "@/components/ui/copy";
+import { Dialog, DialogActions, useCloseDialog } from "@/components/ui/dialog";
+import { Notice } from "@/components/ui/notice";
+
+export function SecretDialog({ created }: { created: NewApiKey }): ReactNode {
+  return (
+    <Dialog title={`The key ${created.name} is ready`}>
+      <CopyBlock label="API key" text={created.key} />
+      <Notice tone="warning" icon={TriangleAlert}>
+        Copy it now. The server keeps only a hash, so it cannot be shown again.
+      </Notice>
+      <DialogActions>
+        <Button variant="primary" onClick={useCloseDialog()}>
+          Done
+        </Button>
+      </DialogActions>
+    </Dialog>
+  );
+}

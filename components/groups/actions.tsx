@@ -1,0 +1,61 @@
+import { Gauge, Pencil, Trash2 } from "lucide-react";
+import { useParams, useRouter } from "next/navigation";
+import { api } from "@/components/api/request";
+import type { Group } from "@/components/api/shapes";
+import { NameField } from "@/components/ui/fields";
+import { ConfirmDialog, FormDialog } from "@/components/ui/form-dialog";
+import { formatBytes, plural } from "@/components/ui/format";
+import type { MenuItem } from "@/components/ui/menu";
+import { bytesOf, SizeField } from "@/components/ui/size-field";
+
+/** What an account key may do to a group, for menus and for the settings tab. */
+export function useGroupActions(group: Group): Record<"rename" | "cap" | "delete", MenuItem> {
+  const { name, primitives } = group;
+  const router = useRouter();
+  const isOpen = useParams().name === name;
+  const path = `/v1/groups/${name}`;
+
+  const renameDialog = (
+    <FormDialog
+      title={`Rename ${name}`}
+      description="Its primitives and API keys stay with it. Calls that name the group must use the new name."
+      submit="Rename"
+      action={async (body) => {
+        const renamed = await api<Group>({ method: "PATCH", path, body });
+        if (isOpen) router.replace(`/groups/${renamed.name}/settings`);
+      }}
+    >
+      <NameField defaultValue={name} />
+    </FormDialog>
+  );
+  const capDialog = (
+    <FormDialog
+      title={`Storage cap of ${name}`}
+      description="Past the cap, writes are refused. Reads and deletes still work."
+      submit="Save"
+      action={({ cap }) => api({ method: "PATCH", path, body: { max_bytes: bytesOf(cap) } })}
+    >
+      <SizeField label="Cap" name="cap" hint="Leave it blank for no cap." bytes={group.max_bytes} />
+    </FormDialog>
+  );
+  const contents = `Its ${plural(primitives, "primitive")} (${formatBytes(group.size_bytes)}), with all snapshots, will be lost for good.`;
+  const deleteDialog = (
+    <ConfirmDialog
+      title={`Delete ${name}?`}
+      description={`${primitives > 0 ? contents : "It holds no primitives."} Its API keys stop working.`}
+      typeToConfirm={primitives > 0 ? name : undefined}
+      submit="Delete"
+      done={`Deleted ${name}`}
+      action={async () => {
+        // A primitive made since this dialog said "none" makes the server refuse.
+        await api({ method: "DELETE", path, query: { force: primitives > 0 } });
+        if (isOpen) router.replace("/groups");
+      }}
+    />
+  );
+  return {
+    rename: { label: "Rename", icon: Pencil, dialog: renameDialog },
+    cap: { label: "Set storage cap", icon: Gauge, dialog: capDialog },
+    delete: { label: "Delete", icon: Trash2, danger: true, dialog: deleteDialog },
+  };
+}

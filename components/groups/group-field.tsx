@@ -1,0 +1,50 @@
+import { type ReactNode, useId, useState } from "react";
+import { usePages } from "@/components/api/queries";
+import { useSession } from "@/components/api/session";
+import type { Group } from "@/components/api/shapes";
+import { Field, Input, Select } from "@/components/ui/fields";
+
+const MAX_CHOICES = 50;
+
+/** Chooses a form's `group`. A scoped key has only its own, so it sees no choice. */
+export function GroupField({ defaultValue }: { defaultValue?: string }): ReactNode {
+  const { me } = useSession();
+  if (me.group !== null) return <input type="hidden" name="group" value={me.group} />;
+  return <GroupChoice defaultValue={defaultValue} />;
+}
+
+/** A menu while the groups are few; past that, a name to type, with suggestions. */
+function GroupChoice({ defaultValue }: { defaultValue?: string }): ReactNode {
+  const listId = useId();
+  const [chosen, setChosen] = useState(defaultValue);
+  const first = usePages<Group>({ path: "/v1/groups", query: { limit: MAX_CHOICES } });
+  const matching = usePages<Group>(
+    { path: "/v1/groups", query: { search: chosen, limit: MAX_CHOICES } },
+    { enabled: first.hasMore },
+  );
+  const names = (first.hasMore ? matching : first).items.map(({ name }) => name);
+  const options = names.map((name) => <option key={name}>{name}</option>);
+  const control = {
+    name: "group",
+    required: true,
+    onChange: (event: { target: { value: string } }) => setChosen(event.target.value),
+  };
+  if (first.hasMore) {
+    return (
+      <>
+        <Field label="Group">
+          <Input {...control} list={listId} value={chosen ?? ""} />
+        </Field>
+        <datalist id={listId}>{options}</datalist>
+      </>
+    );
+  }
+  const isNone = !first.isPending && names.length === 0;
+  return (
+    <Field label="Group" hint={first.error?.message ?? (isNone && "Create a group first.")}>
+      <Select {...control} value={chosen ?? (names.includes("default") ? "default" : names[0])}>
+        {first.isPending && chosen ? <option>{chosen}</option> : options}
+      </Select>
+    </Field>
+  );
+}

@@ -1,0 +1,100 @@
+import type { ReactNode } from "react";
+import { api } from "@/components/api/request";
+import type { KvEntry } from "@/components/api/shapes";
+import { usePrimitive } from "@/components/primitive/context";
+import { discardDrafts, setDraft } from "@/components/ui/drafts";
+import { ConfirmDialog } from "@/components/ui/form-dialog";
+import { formatCount, plural } from "@/components/ui/format";
+import { toast } from "@/components/ui/toast";
+import { MAX_BATCH_ITEMS } from "@/lib/core/limits";
+import { useKeyRequest } from "./requests";
+
+const NAMED_KEYS = 8;
+const NO_WAY_BACK = "Only an earlier snapshot can bring them back.";
+
+interface BulkProps {
+  onDeleted: (wasDeleted: (key: string) => boolean) => void;
+}
+
+function Names({ names }: { names: string[] }): ReactNode {
+  return (
+    <ul className="rounded-lg border bg-canvas px-3 py-2 font-mono text-xs leading-5">
+      {names.slice(0, NAMED_KEYS).map((name) => (
+        <li key={name} className="whitespace-pre-wrap break-all">
+          {name}
+        </li>
+      ))}
+      {names.length > NAMED_KEYS && (
+        <li className="font-sans text-muted">and {formatCount(names.length - NAMED_KEYS)} more</li>
+      )}
+    </ul>
+  );
+}
+
+export function DeleteKeyDialog(props: { entry: KvEntry; onDeleted: () => void }): ReactNode {
+  const { key, version } = props.entry;
+  const request = useKeyRequest()(key);
+  return (
+    <ConfirmDialog
+      title="Delete this key?"
+      description="Its value will be lost. Only an earlier snapshot can bring it back."
+      submit="Delete"
+      done="Key deleted"
+      action={async () => {
+        await api({ ...request, method: "DELETE", query: { if_version: version } });
+        setDraft(request.path, undefined);
+        props.onDeleted();
+      }}
+    >
+      <Names names={[key]} />
+    </ConfirmDialog>
+  );
+}
+
+export function DeleteKeysDialog(props: BulkProps & { keys: ReadonlySet<string> }): ReactNode {
+  const { request } = usePrimitive();
+  const keyRequest = useKeyRequest();
+  const names = [...props.keys];
+  return (
+    <ConfirmDialog
+      title={`Delete ${plural(names.length, "key")}?`}
+      description={`The values will be lost. ${NO_WAY_BACK}`}
+      submit="Delete"
+      done={`Deleted ${plural(names.length, "key")}`}
+      action={async () => {
+        for (let start = 0; start < names.length; start += MAX_BATCH_ITEMS) {
+          const keys = names.slice(start, start + MAX_BATCH_ITEMS);
+          await api(request("/mdelete", { method: "POST", body: { keys } }));
+          for (const key of keys) setDraft(keyRequest(key).path, undefined);
+        }
+        props.onDeleted((key) => props.keys.has(key));
+      }}
+    >
+      <Names names={names} />
+    </ConfirmDialog>
+  );
+}
+
+export function DeletePrefixDialog({
+  prefix,
+  onDeleted,
+}: BulkProps & { prefix: string }): ReactNode {
+  const { request } = usePrimitive();
+  const keyRequest = useKeyRequest();
+  return (
+    <ConfirmDialog
+      title="Delete every key with this prefix?"
+      description={`All of them will be lost, including any that the list has not loaded. ${NO_WAY_BACK}`}
+      submit="Delete all"
+      action={async () => {
+        const call = request("/keys", { method: "DELETE", query: { prefix } });
+        const { deleted } = await api<{ deleted: number }>(call);
+        toast(`Deleted ${plural(deleted, "key")}`);
+        discardDrafts(keyRequest(prefix).path);
+        onDeleted((key) => key.startsWith(prefix));
+      }}
+    >
+      <Names names={[`${prefix}…`]} />
+    </ConfirmDialog>
+  );
+}

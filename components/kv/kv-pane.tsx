@@ -1,0 +1,35 @@
+import { MousePointerClick } from "lucide-react";
+import type { ReactNode } from "react";
+import { usePrimitive } from "@/components/primitive/context";
+import { SplitView } from "@/components/ui/layout";
+import { Empty, NotAllowed } from "@/components/ui/states";
+import { useSelection } from "@/components/ui/url-state";
+import { KeyDetail } from "./key-detail";
+import { KeyList } from "./key-list";
+
+export function KvPane(): ReactNode {
+  const { can } = usePrimitive();
+  const [key, select] = useSelection("key");
+  function close(): void {
+    select(null);
+  }
+  return (
+    <SplitView
+      list={<KeyList selected={key} onOpen={select} />}
+      detail={
+        key &&
+        (can("kv_get") ? (
+          <KeyDetail key={key} name={key} onDeleted={close} />
+        ) : (
+          <NotAllowed needs="kv_get" />
+        ))
+      }
+      placeholder={
+        <Empty icon={MousePointerClick} title="No key is open">
+          In the list, arrows move, Enter opens and Space selects.
+        </Empty>
+      }
+      onClose={close}
+    />
+  );
+}

@@ -1,0 +1,64 @@
+import { type ReactNode, useState } from "react";
+import { api, hasStatus } from "@/components/api/request";
+import { EDITOR_FIELD, Editor } from "@/components/ui/editor";
+import { Field, Input } from "@/components/ui/fields";
+import { FormDialog, type FormValues } from "@/components/ui/form-dialog";
+import { JsonEditor } from "@/components/ui/json-editor";
+import { Segmented } from "@/components/ui/segmented";
+import { type Content, readValueFile, valueFields } from "./content";
+import { useKeyRequest } from "./requests";
+
+const SOURCES = { json: "JSON", text: "Text as bytes", file: "File" };
+
+interface Props {
+  prefix: string;
+  onCreated: (key: string) => unknown;
+}
+
+export function NewKeyDialog({ prefix, onCreated }: Props): ReactNode {
+  const keyRequest = useKeyRequest();
+  const [source, setSource] = useState<keyof typeof SOURCES>("json");
+  const [text, setText] = useState("");
+  const [file, setFile] = useState<File>();
+
+  async function content(): Promise<Content> {
+    if (source === "json") return text;
+    if (source === "text") return new TextEncoder().encode(text);
+    if (!file) throw new Error("Choose a file first.");
+    return readValueFile(file);
+  }
+
+  async function create({ key = "", ttl }: FormValues): Promise<void> {
+    const body = { ...valueFields(await content()), ttl, if_version: 0 };
+    await api({ ...keyRequest(key), method: "PUT", body }).catch((error) => {
+      throw hasStatus(error, 412) ? new Error("A key with this name already exists.") : error;
+    });
+    onCreated(key);
+  }
+
+  const ValueEditor = source === "json" ? JsonEditor : Editor;
+  return (
+    <FormDialog wide title="New key" submit="Create" done="Key created" action={create}>
+      <div className="grid gap-4 sm:grid-cols-[1fr_12rem]">
+        <Field label="Key">
+          <Input name="key" required defaultValue={prefix} className="font-mono" />
+        </Field>
+        <Field label="Expires in (optional)">
+          <Input name="ttl" placeholder="90s, 15m, 7d" />
+        </Field>
+      </div>
+      <Segmented label="Kind of value" options={SOURCES} value={source} onChange={setSource} />
+      {source === "file" ? (
+        <Field label="File to store">
+          <Input
+            type="file"
+            onChange={(event) => setFile(event.target.files?.[0])}
+            className="px-0 file:mr-3 file:h-full file:bg-hover file:px-3 file:font-medium"
+          />
+        </Field>
+      ) : (
+        <ValueEditor label="Value" value={text} onChange={setText} className={EDITOR_FIELD} />
+      )}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,17 @@
+import { type ApiRequest, api, encodeSegment, hasStatus } from "@/components/api/request";
+import type { KvEntry } from "@/components/api/shapes";
+import { usePrimitive } from "@/components/primitive/context";
+
+/** The call that reads a key. Spread it to make the others. Its path also names the key's draft. */
+export function useKeyRequest(): (key: string) => ApiRequest {
+  const { request } = usePrimitive();
+  return (key) => request(`/keys/${encodeSegment(key)}`, { exact: ["value"] });
+}
+
+/** A key that is missing or expired is `null`. */
+export function readEntry(request: ApiRequest, signal?: AbortSignal): Promise<KvEntry | null> {
+  return api<KvEntry>(request, signal).catch((error) => {
+    if (hasStatus(error, 404)) return null;
+    throw error;
+  });
+}

@@ -1,0 +1,23 @@
+import { ScrollText } from "lucide-react";
+import type { ReactNode } from "react";
+import { usePages } from "@/components/api/queries";
+import type { AuditEntry } from "@/components/api/shapes";
+import { AuditTable } from "@/components/audit/audit-table";
+import { LinkButton } from "@/components/ui/button";
+import { Card } from "@/components/ui/layout";
+import { Empty, ListStates } from "@/components/ui/states";
+
+export function RecentActivity(): ReactNode {
+  const list = usePages<AuditEntry>({ path: "/v1/audit", query: { limit: 8 } });
+  return (
+    <Card
+      title="Recent activity"
+      actions={<LinkButton href="/audit">Open the audit log</LinkButton>}
+      className="overflow-hidden rounded-b-lg p-0 [&_tbody_tr:last-child]:border-b-0"
+    >
+      <ListStates list={list} empty={<Empty icon={ScrollText} title="Nothing has changed yet" />}>
+        <AuditTable list={{ items: list.items }} />
+      </ListStates>
+    </Card>
+  );
+}

@@ -1,0 +1,10 @@
+import type { ComponentType } from "react";
+import type { PrimitiveType } from "@/lib/core/tools";
+
+/**
+ * Each type's data pane, loaded on first use. A pane takes no props (it calls `usePrimitive`),
+ * fills a flex column, and is never shown while its primitive is paused.
+ */
+export const PANES: Partial<Record<PrimitiveType, () => Promise<ComponentType>>> = {
+  kv: async () => (await import("@/components/kv/kv-pane")).KvPane,
+};

@@ -1,0 +1,117 @@
+import { GitFork, Pause, Shapes } from "lucide-react";
+import type { ReactNode } from "react";
+import { usePages } from "@/components/api/queries";
+import type { PrimitiveInfo } from "@/components/api/shapes";
+import { Badge } from "@/components/ui/badge";
+import { CurlButton } from "@/components/ui/curl";
+import { SearchInput, Select } from "@/components/ui/fields";
+import { formatBytes } from "@/components/ui/format";
+import { Toolbar } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
+import { Menu } from "@/components/ui/menu";
+import { Empty, ListStates } from "@/components/ui/states";
+import { actionsColumn, createdColumn, RowLink, Table } from "@/components/ui/table";
+import { useFilter } from "@/components/ui/url-state";
+import { MAX_PRIMITIVES_PAGE_ITEMS } from "@/lib/core/limits";
+import { usePrimitiveActions } from "./actions";
+import { NewPrimitiveButton } from "./create-dialog";
+import { OFFERED_TYPES, TYPES, TypeIcon } from "./types";
+
+/** The primitives of one group, or of all that the key reaches. */
+export function PrimitiveTable({ group }: { group?: string }): ReactNode {
+  const [search, setSearch] = useFilter("search");
+  const [type, setType] = useFilter("type");
+  const request = {
+    path: "/v1/primitives",
+    query: { group, type, search: search.trim().toLowerCase(), limit: MAX_PRIMITIVES_PAGE_ITEMS },
+  };
+  const list = usePages<PrimitiveInfo>(request);
+  return (
+    <>
+      <Toolbar>
+        <SearchInput
+          label="Search by name"
+          value={search}
+          onChange={setSearch}
+          className="max-w-72"
+        />
+        <Select aria-label="Type" value={type} onChange={(event) => setType(event.target.value)}>
+          <option value="">All types</option>
+          {OFFERED_TYPES.map((option) => (
+            <option key={option} value={option}>
+              {TYPES[option].label}
+            </option>
+          ))}
+        </Select>
+        <CurlButton calls={{ "List these primitives": request }} />
+      </Toolbar>
+      <ListStates
+        list={list}
+        onClearFilters={Boolean(search || type) && (() => [setSearch(""), setType("")])}
+        empty={
+          <Empty
+            icon={Shapes}
+            title="No primitives yet"
+            action={<NewPrimitiveButton group={group} />}
+          >
+            A primitive is one store for an agent. Each can be snapshotted, restored and forked.
+          </Empty>
+        }
+      >
+        <Table
+          label="Primitives"
+          list={list}
+          keyOf={({ id }) => id}
+          columns={[
+            { header: "Name", className: "flex-2", cell: (row) => <Name primitive={row} /> },
+            {
+              header: "Type",
+              className: "w-24 text-muted max-sm:hidden",
+              cell: (row) => TYPES[row.type].label,
+            },
+            !group && {
+              header: "Group",
+              className: "flex-1 text-muted",
+              cell: (row) => (
+                <Link href={`/groups/${row.group}`} className="relative truncate hover:underline">
+                  {row.group}
+                </Link>
+              ),
+            },
+            {
+              header: "Size",
+              className: "w-20 justify-end text-muted tabular-nums max-sm:hidden",
+              cell: (row) => formatBytes(row.size_bytes),
+            },
+            createdColumn(),
+            actionsColumn((row: PrimitiveInfo) => <RowMenu primitive={row} />),
+          ]}
+        />
+      </ListStates>
+    </>
+  );
+}
+
+function Name({ primitive }: { primitive: PrimitiveInfo }): ReactNode {
+  return (
+    <>
+      <TypeIcon type={primitive.type} />
+      <RowLink href={`/primitives/${primitive.id}`}>{primitive.name}</RowLink>
+      {primitive.forked_from && (
+        <Badge>
+          <GitFork /> Fork
+        </Badge>
+      )}
+      {primitive.paused && (
+        <Badge tone="warning">
+          <Pause /> Paused
+        </Badge>
+      )}
+    </>
+  );
+}
+
+function RowMenu({ primitive }: { primitive: PrimitiveInfo }): ReactNode {
+  const items = Object.values(usePrimitiveActions(primitive));
+  return <Menu label={`Actions for ${primitive.name}`} items={items} />;
+}

@@ -1,0 +1,95 @@
+import {
+  Archive,
+  Braces,
+  Brain,
+  Database,
+  FolderTree,
+  ListOrdered,
+  LockKeyhole,
+  type LucideIcon,
+} from "lucide-react";
+import type { ReactNode } from "react";
+import type { PrimitiveType, Tool } from "@/lib/core/tools";
+import { PANES } from "./panes";
+
+interface TypeInfo {
+  label: string;
+  summary: string;
+  /** What the stats' `items` counts. */
+  items: string;
+  icon: LucideIcon;
+  color: string;
+  /** The tool that stats and export need. */
+  readTool: Tool;
+  canExport?: boolean;
+}
+
+export const TYPES: Record<PrimitiveType, TypeInfo> = {
+  kv: {
+    label: "KV store",
+    summary: "JSON and bytes by key",
+    items: "Keys",
+    icon: Braces,
+    color: "text-accent",
+    readTool: "kv_get",
+    canExport: true,
+  },
+  db: {
+    label: "Database",
+    summary: "SQL, with branches",
+    items: "Tables",
+    icon: Database,
+    color: "text-blue",
+    readTool: "db_query",
+    canExport: true,
+  },
+  fs: {
+    label: "Filesystem",
+    summary: "Files to edit and search",
+    items: "Files",
+    icon: FolderTree,
+    color: "text-warning",
+    readTool: "fs_read",
+  },
+  queue: {
+    label: "Queue",
+    summary: "Jobs with retries",
+    items: "Pending jobs",
+    icon: ListOrdered,
+    color: "text-orange",
+    readTool: "queue_receive",
+  },
+  memory: {
+    label: "Memory",
+    summary: "Notes to recall",
+    items: "Memories",
+    icon: Brain,
+    color: "text-violet",
+    readTool: "memory_recall",
+  },
+  vault: {
+    label: "Vault",
+    summary: "Encrypted secrets",
+    items: "Secrets",
+    icon: LockKeyhole,
+    color: "text-pink",
+    readTool: "vault_list",
+  },
+  storage: {
+    label: "Object store",
+    summary: "Large objects, signed links",
+    items: "Objects",
+    icon: Archive,
+    color: "text-green",
+    readTool: "storage_read",
+    canExport: true,
+  },
+};
+
+/** The types that the console can show, and so offers to create and to filter by. */
+export const OFFERED_TYPES = (Object.keys(TYPES) as PrimitiveType[]).filter((type) => PANES[type]);
+
+export function TypeIcon({ type }: { type: PrimitiveType }): ReactNode {
+  const { icon: Icon, color } = TYPES[type];
+  return <Icon className={color} />;
+}

@@ -1,0 +1,32 @@
+import {
+  Boxes,
+  KeyRound,
+  LayoutDashboard,
+  type LucideIcon,
+  ScrollText,
+  Settings,
+  Shapes,
+} from "lucide-react";
+import type { ApiKey } from "@/components/api/shapes";
+
+export interface PageLink {
+  name: string;
+  href: string;
+  icon: LucideIcon;
+}
+
+const ACCOUNT_PAGES: PageLink[] = [
+  { name: "Overview", href: "/", icon: LayoutDashboard },
+  { name: "Primitives", href: "/primitives", icon: Shapes },
+  { name: "Groups", href: "/groups", icon: Boxes },
+  { name: "API keys", href: "/api-keys", icon: KeyRound },
+  { name: "Audit log", href: "/audit", icon: ScrollText },
+  { name: "Workspace", href: "/workspace", icon: Settings },
+];
+
+/** The top-level pages that a key may open. */
+export function pagesFor({ group }: ApiKey): PageLink[] {
+  return group === null
+    ? ACCOUNT_PAGES
+    : [{ name: "Primitives", href: `/groups/${group}`, icon: Shapes }];
+}

@@ -1,0 +1,81 @@
+import { type ReactNode, useState } from "react";
+import { useAction } from "@/components/api/queries";
+import { Button } from "./button";
+import { Dialog, DialogActions, type DialogProps, useCloseDialog } from "./dialog";
+import { Field, Input } from "./fields";
+import { Notice } from "./notice";
+
+/** The form's named controls. One that was left blank is `undefined`. */
+export type FormValues = Record<string, string | undefined>;
+
+export function valuesOf(form: HTMLFormElement): FormValues {
+  const entries = [...new FormData(form)];
+  return Object.fromEntries(entries.map(([name, value]) => [name, String(value) || undefined]));
+}
+
+interface FormDialogProps extends DialogProps {
+  /** The submit button's label. */
+  submit: string;
+  /** If it throws, the dialog stays open and shows why. */
+  action: (values: FormValues) => Promise<unknown>;
+  /** A toast for when it has worked. */
+  done?: string;
+  danger?: boolean;
+  disabled?: boolean;
+}
+
+export function FormDialog(props: FormDialogProps): ReactNode {
+  const { submit, action, done, danger, disabled, children, ...dialog } = props;
+  const close = useCloseDialog();
+  const run = useAction((values: FormValues) => action(values).then(close), {
+    done,
+    onError: () => {},
+  });
+  return (
+    <Dialog {...dialog}>
+      <form
+        className="grid grid-cols-1 gap-4"
+        onSubmit={(event) => {
+          event.preventDefault();
+          run.mutate(valuesOf(event.currentTarget));
+        }}
+      >
+        {children}
+        {run.error && <Notice tone="danger">{run.error.message}</Notice>}
+        <DialogActions>
+          <Button onClick={close}>Cancel</Button>
+          <Button
+            type="submit"
+            variant={danger ? "danger" : "primary"}
+            busy={run.isPending}
+            disabled={disabled}
+          >
+            {submit}
+          </Button>
+        </DialogActions>
+      </form>
+    </Dialog>
+  );
+}
+
+interface ConfirmProps extends Omit<FormDialogProps, "danger"> {
+  /** What will be lost. */
+  description: ReactNode;
+  /** For the largest losses: a name that must be typed first. */
+  typeToConfirm?: string;
+}
+
+export function ConfirmDialog({ typeToConfirm, children, ...form }: ConfirmProps): ReactNode {
+  const [typed, setTyped] = useState("");
+  const isUnconfirmed = typeToConfirm !== undefined && typed.trim() !== typeToConfirm;
+  return (
+    <FormDialog {...form} danger disabled={form.disabled || isUnconfirmed}>
+      {children}
+      {typeToConfirm && (
+        <Field label={`Type ${typeToConfirm} to confirm`}>
+          <Input value={typed} onChange={(event) => setTyped(event.target.value)} />
+        </Field>
+      )}
+    </FormDialog>
+  );
+}
