@@ -79,3 +79,6 @@ export function fieldName(path: readonly PropertyKey[]): string {
     return `${name}${typeof path[index - 1] === "number" ? ": " : "."}${String(part)}`;
   }, "");
 }
+
+/** A reason not to start that the operator can put right. It is shown without a stack. */
+export class StartupError extends Error {}

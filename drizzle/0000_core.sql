@@ -1,0 +1,131 @@
+CREATE TABLE `lines` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`parent` integer,
+	`parent_epoch` integer,
+	`epoch` integer NOT NULL,
+	`held_epoch` integer NOT NULL,
+	`is_head` integer DEFAULT 1 NOT NULL,
+	`is_staged` integer DEFAULT 0 NOT NULL,
+	`is_receiving_fold` integer DEFAULT 0 NOT NULL,
+	`row_count` integer DEFAULT 0 NOT NULL,
+	`chores` integer DEFAULT 0 NOT NULL,
+	`chore_from` integer,
+	`chore_to` integer
+);
+--> statement-breakpoint
+CREATE INDEX `lines_children` ON `lines` (`parent`,`parent_epoch`);--> statement-breakpoint
+CREATE INDEX `lines_with_chores` ON `lines` (`id`) WHERE chores > 0;--> statement-breakpoint
+CREATE TABLE `pins` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`line` integer NOT NULL,
+	`epoch` integer NOT NULL,
+	`expires_at` integer
+);
+--> statement-breakpoint
+CREATE INDEX `pins_by_view` ON `pins` (`line`,`epoch`);--> statement-breakpoint
+CREATE INDEX `pins_expiring` ON `pins` (`expires_at`) WHERE expires_at is not null;--> statement-breakpoint
+CREATE TABLE `records` (
+	`line` integer NOT NULL,
+	`key` text NOT NULL,
+	`epoch` integer NOT NULL,
+	`meta` text,
+	`text` text,
+	`bytes` blob
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `records_by_key` ON `records` (`line`,`key`,`epoch`);--> statement-breakpoint
+CREATE INDEX `records_by_epoch` ON `records` (`line`,`epoch`,`key`) WHERE epoch > 0;--> statement-breakpoint
+CREATE TABLE `primitives` (
+	`id` text PRIMARY KEY NOT NULL,
+	`group_name` text NOT NULL,
+	`type` text NOT NULL,
+	`name` text NOT NULL,
+	`created_at` integer NOT NULL,
+	`paused` integer NOT NULL,
+	`line` integer NOT NULL,
+	`version` integer NOT NULL,
+	`size_bytes` integer NOT NULL,
+	`due_at` integer,
+	`source_id` text,
+	`forked_from` text,
+	FOREIGN KEY (`group_name`) REFERENCES `groups`(`name`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `primitives_by_name` ON `primitives` (`name`,`group_name`,`type`);--> statement-breakpoint
+CREATE INDEX `primitives_by_group` ON `primitives` (`group_name`,`id`);--> statement-breakpoint
+CREATE INDEX `primitives_by_source` ON `primitives` (`source_id`,`id`) WHERE source_id is not null;--> statement-breakpoint
+CREATE INDEX `primitives_due` ON `primitives` (`due_at`) WHERE due_at is not null;--> statement-breakpoint
+CREATE TABLE `snapshots` (
+	`id` text PRIMARY KEY NOT NULL,
+	`primitive` text NOT NULL,
+	`name` text,
+	`created_at` integer NOT NULL,
+	`pin` integer NOT NULL,
+	FOREIGN KEY (`primitive`) REFERENCES `primitives`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `snapshots_by_name` ON `snapshots` (`primitive`,`name`);--> statement-breakpoint
+CREATE TABLE `api_keys` (
+	`id` text PRIMARY KEY NOT NULL,
+	`name` text NOT NULL,
+	`hash` text NOT NULL,
+	`prefix` text NOT NULL,
+	`group_name` text,
+	`tools` text,
+	`disabled` integer NOT NULL,
+	`from_environment` integer NOT NULL,
+	`created_at` integer NOT NULL,
+	`expires_at` integer,
+	`last_used_at` integer,
+	FOREIGN KEY (`group_name`) REFERENCES `groups`(`name`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `api_keys_hash_unique` ON `api_keys` (`hash`);--> statement-breakpoint
+CREATE INDEX `api_keys_by_group` ON `api_keys` (`group_name`,`id`);--> statement-breakpoint
+CREATE TABLE `audit` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`at` integer NOT NULL,
+	`actor_id` text NOT NULL,
+	`actor_name` text NOT NULL,
+	`group_name` text,
+	`primitive` text,
+	`primitive_name` text,
+	`action` text NOT NULL,
+	`targets` text NOT NULL,
+	`covers` text,
+	`status` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `audit_by_primitive` ON `audit` (`primitive`,`id`);--> statement-breakpoint
+CREATE TABLE `groups` (
+	`name` text PRIMARY KEY NOT NULL,
+	`created_at` integer NOT NULL,
+	`primitives` integer NOT NULL,
+	`size_bytes` integer NOT NULL,
+	`max_bytes` integer
+);
+--> statement-breakpoint
+CREATE TABLE `sessions` (
+	`hash` text PRIMARY KEY NOT NULL,
+	`api_key` text NOT NULL,
+	`expires_at` integer NOT NULL,
+	FOREIGN KEY (`api_key`) REFERENCES `api_keys`(`id`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
+CREATE INDEX `sessions_by_key` ON `sessions` (`api_key`);--> statement-breakpoint
+CREATE TABLE `usage` (
+	`hour` integer NOT NULL,
+	`primitive` text NOT NULL,
+	`group_name` text NOT NULL,
+	`operations` integer NOT NULL,
+	`errors` integer NOT NULL,
+	PRIMARY KEY(`hour`, `primitive`)
+);
+--> statement-breakpoint
+CREATE TABLE `workspace` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`plan` text NOT NULL,
+	`storage_cap_bytes` integer,
+	`audit_retention_ms` integer NOT NULL,
+	`master_key_check` text NOT NULL
+);

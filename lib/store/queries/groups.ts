@@ -1,0 +1,52 @@
+import { sql } from "drizzle-orm";
+import { contains, filteredQuery, insertInto, query } from "@/lib/store/query";
+import { type GroupRow, groups } from "@/lib/store/schema/workspace";
+import type { WritableCell } from "@/lib/store/store";
+
+type Name = { name: string };
+
+const selectGroup = query<Name, GroupRow>(
+  (p) => sql`select * from ${groups} where name = ${p.name}`,
+);
+
+const updateGroup = query<GroupRow>(
+  (p) => sql`
+    update ${groups}
+    set primitives = ${p.primitives}, size_bytes = ${p.size_bytes}, max_bytes = ${p.max_bytes}
+    where name = ${p.name}`,
+);
+
+export const groupCell: WritableCell<string, GroupRow> = {
+  name: "group",
+  load: (tx, name) => tx.one(selectGroup, { name }),
+  save: (tx, _name, group) => tx.run(updateGroup, group),
+};
+
+export const insertGroup = insertInto(groups);
+
+export const deleteGroupRow = query<Name>((p) => sql`delete from ${groups} where name = ${p.name}`);
+
+export const selectGroups = filteredQuery<
+  { name?: string; search?: string; cursor?: string; limit: number },
+  GroupRow
+>(
+  (p, when) => sql`
+    select * from ${groups} where true
+    ${when("name", sql`name = ${p.name}`)}
+    ${when("search", contains(sql`name`, p.search))}
+    ${when("cursor", sql`name > ${p.cursor}`)}
+    order by name limit ${p.limit}`,
+);
+
+export interface WorkspaceTotals {
+  groups: number;
+  primitives: number;
+  size_bytes: number;
+}
+
+export const selectWorkspaceTotals = query<void, WorkspaceTotals>(
+  () => sql`
+    select count(*) as "groups", coalesce(sum(primitives), 0) as primitives,
+      coalesce(sum(size_bytes), 0) as size_bytes
+    from ${groups}`,
+);

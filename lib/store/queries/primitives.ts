@@ -1,0 +1,87 @@
+import { sql } from "drizzle-orm";
+import { contains, filteredQuery, insertInto, query } from "@/lib/store/query";
+import {
+  type PrimitiveRow,
+  primitives,
+  type SnapshotRow,
+  snapshots,
+} from "@/lib/store/schema/primitives";
+import type { WritableCell } from "@/lib/store/store";
+
+type Id = { id: string };
+
+const selectPrimitive = query<Id, PrimitiveRow>(
+  (p) => sql`select * from ${primitives} where id = ${p.id}`,
+);
+
+/** All but the name, whose index would otherwise be rewritten at every write. */
+const updatePrimitive = query<PrimitiveRow>(
+  (p) => sql`
+    update ${primitives} set paused = ${p.paused}, line = ${p.line}, version = ${p.version},
+      size_bytes = ${p.size_bytes}, due_at = ${p.due_at}
+    where id = ${p.id}`,
+);
+
+export const primitiveCell: WritableCell<string, PrimitiveRow> = {
+  name: "primitive",
+  load: (tx, id) => tx.one(selectPrimitive, { id }),
+  save: (tx, _id, primitive) => tx.run(updatePrimitive, primitive),
+};
+
+export const insertPrimitive = insertInto(primitives);
+
+export const updatePrimitiveName = query<Id & { name: string }>(
+  (p) => sql`update ${primitives} set name = ${p.name} where id = ${p.id}`,
+);
+
+export const deletePrimitiveRow = query<Id>(
+  (p) => sql`delete from ${primitives} where id = ${p.id}`,
+);
+
+export const selectNamedPrimitive = query<Pick<PrimitiveRow, "group_name" | "type" | "name">, Id>(
+  (p) => sql`
+    select id from ${primitives}
+    where name = ${p.name} and group_name = ${p.group_name} and type = ${p.type}`,
+);
+
+export interface PrimitiveFilters {
+  group?: string;
+  type?: string;
+  name?: string;
+  search?: string;
+  forked_from?: string;
+  cursor?: string;
+  limit: number;
+}
+
+export const selectPrimitives = filteredQuery<PrimitiveFilters, PrimitiveRow>(
+  (p, when) => sql`
+    select * from ${primitives} where true
+    ${when("group", sql`group_name = ${p.group}`)}
+    ${when("type", sql`type = ${p.type}`)}
+    ${when("name", sql`name = ${p.name}`)}
+    ${when("search", contains(sql`name`, p.search))}
+    ${when("forked_from", sql`source_id = ${p.forked_from}`)}
+    ${when("cursor", sql`id > ${p.cursor}`)}
+    order by id limit ${p.limit}`,
+);
+
+export const selectDuePrimitives = query<{ now: number }, Id>(
+  (p) => sql`select id from ${primitives} where due_at <= ${p.now} order by due_at limit 100`,
+);
+
+export const insertSnapshot = insertInto(snapshots);
+
+export const selectSnapshotById = query<{ primitive: string; id: string }, SnapshotRow>(
+  (p) => sql`select * from ${snapshots} where id = ${p.id} and primitive = ${p.primitive}`,
+);
+
+export const selectSnapshotByName = query<{ primitive: string; name: string }, SnapshotRow>(
+  (p) => sql`select * from ${snapshots} where primitive = ${p.primitive} and name = ${p.name}`,
+);
+
+export const selectSnapshots = query<{ primitive: string }, SnapshotRow>(
+  (p) => sql`select * from ${snapshots} where primitive = ${p.primitive} order by pin desc`,
+);
+
+export const deleteSnapshotRow = query<Id>((p) => sql`delete from ${snapshots} where id = ${p.id}`);

@@ -1,0 +1,196 @@
+import { type SQL, sql } from "drizzle-orm";
+import { type Query, query } from "@/lib/store/query";
+import { records } from "@/lib/store/schema/history";
+
+export type Body = string | Buffer | null;
+
+/** `meta` is null in a tombstone. */
+export interface RecordValue {
+  meta: string | null;
+  body: Body;
+}
+
+export interface RecordVersion extends RecordValue {
+  key: string;
+  epoch: number;
+  /** The body was too large to come with a scan. */
+  isBodyLeftOut: boolean;
+}
+
+export interface RecordId {
+  line: number;
+  key: string;
+  epoch: number;
+}
+
+export interface RecordMark {
+  key: string;
+  epoch: number;
+  is_tombstone: number;
+}
+
+type Columns = { meta: string | null; text: string | null; bytes: Buffer | null };
+
+/** Lines that one lookup statement covers. */
+export const LINES_PER_LOOKUP = 10;
+/** Keeps a scan's batch within a few MiB, whatever the values are. */
+const MAX_SCANNED_BODY_BYTES = 8192;
+
+const raw = (value: number): SQL => sql.raw(String(value));
+const isExactly = sql`
+  line = ${sql.placeholder("line")} and key = ${sql.placeholder("key")}
+  and epoch = ${sql.placeholder("epoch")}`;
+const mark = sql`key, epoch, case when meta is null then 1 else 0 end as is_tombstone`;
+
+/** Takes `key`, and `line0`, `epoch0` and so on, nearest first. It stops at the first row. */
+function lookUp(depth: number, columns: SQL): Query<Record<string, unknown>, RecordValue> {
+  const steps = Array.from(
+    { length: depth },
+    (_, step) => sql`
+      select ${columns} from ${records}
+      where line = ${sql.placeholder(`line${step}`)} and key = ${sql.placeholder("key")}
+        and epoch <= ${sql.placeholder(`epoch${step}`)}
+      order by epoch desc limit 1`,
+  );
+  const chained = steps.map((step) => sql`select * from (${step}) as step`);
+  return query(
+    () => (depth === 1 ? (steps[0] as SQL) : sql`${sql.join(chained, sql` union all `)} limit 1`),
+    ([meta, text, bytes]: [string | null, string?, Buffer?]) => ({
+      meta,
+      body: text ?? bytes ?? null,
+    }),
+  );
+}
+
+/** Indexed by the number of lines, less one. */
+export const lookUps = Array.from({ length: LINES_PER_LOOKUP }, (_, index) => ({
+  whole: lookUp(index + 1, sql`meta, text, bytes`),
+  meta: lookUp(index + 1, sql`meta`),
+}));
+
+interface Scan {
+  line: number;
+  start: string;
+  end: string;
+  limit: number;
+}
+
+function inRange(direction: SQL): SQL {
+  return sql`
+    from ${records}
+    where line = ${sql.placeholder("line")}
+      and key >= ${sql.placeholder("start")} and key < ${sql.placeholder("end")}
+    order by key ${direction}, epoch ${direction} limit ${sql.placeholder("limit")}`;
+}
+
+function scan(direction: SQL, withBodies: boolean): Query<Scan, RecordVersion> {
+  const size = sql`coalesce(octet_length(text), octet_length(bytes), 0)`;
+  const isSmall = sql`${size} <= ${raw(MAX_SCANNED_BODY_BYTES)}`;
+  const bodies = sql`, case when ${isSmall} then text end, case when ${isSmall} then bytes end, ${size}`;
+  return query(
+    () => sql`select key, epoch, meta ${withBodies ? bodies : sql``} ${inRange(direction)}`,
+    ([key, epoch, meta, text, bytes, size = 0]: [
+      string,
+      number,
+      string,
+      string?,
+      Buffer?,
+      number?,
+    ]) => ({
+      key,
+      epoch,
+      meta,
+      body: text ?? bytes ?? null,
+      isBodyLeftOut: size > MAX_SCANNED_BODY_BYTES,
+    }),
+  );
+}
+
+/** Among the next rows: the first key with a row in an epoch range, and the last key of all. */
+function skip(
+  direction: SQL,
+  first: SQL,
+  last: SQL,
+): Query<Scan & { above: number; epoch: number }, { wanted: string | null; last: string | null }> {
+  return query(
+    (p) => sql`
+      select ${first}(case when epoch > ${p.above} and epoch <= ${p.epoch} then key end) as wanted,
+        ${last}(key) as last
+      from (select key, epoch ${inRange(direction)}) as next`,
+  );
+}
+
+export const scans = {
+  forward: {
+    whole: scan(sql`asc`, true),
+    meta: scan(sql`asc`, false),
+    skip: skip(sql`asc`, sql`min`, sql`max`),
+  },
+  reverse: {
+    whole: scan(sql`desc`, true),
+    meta: scan(sql`desc`, false),
+    skip: skip(sql`desc`, sql`max`, sql`min`),
+  },
+};
+
+export const updateRecord = query<RecordId & Columns>(
+  (p) => sql`
+    update ${records} set meta = ${p.meta}, text = ${p.text}, bytes = ${p.bytes} where ${isExactly}`,
+);
+
+export const insertRecord = query<RecordId & Columns>(
+  (p) => sql`
+    insert into ${records} (line, key, epoch, meta, text, bytes)
+    values (${p.line}, ${p.key}, ${p.epoch}, ${p.meta}, ${p.text}, ${p.bytes})`,
+);
+
+export const deleteRecord = query<RecordId>(() => sql`delete from ${records} where ${isExactly}`);
+
+export const deleteRecordsAbove = query<RecordId>(
+  (p) =>
+    sql`delete from ${records} where line = ${p.line} and key = ${p.key} and epoch > ${p.epoch}`,
+);
+
+/** Copies a row to epoch 0 of another line, unless a row is there already. */
+export const copyRecord = query<RecordId & { into: number }>(
+  (p) => sql`
+    insert into ${records} (line, key, epoch, meta, text, bytes)
+    select ${p.into}, key, 0, meta, text, bytes from ${records} where ${isExactly}
+    on conflict do nothing`,
+);
+
+/** The row of the same key and line that comes just before this one. */
+export const selectPreviousMark = query<RecordId, RecordMark>(
+  (p) => sql`
+    select ${mark} from ${records}
+    where line = ${p.line} and key = ${p.key} and epoch < ${p.epoch}
+    order by epoch desc limit 1`,
+);
+
+/** A line's rows that come after a given one, by key. */
+export const selectMarksByKey = query<RecordId & { limit: number }, RecordMark>(
+  (p) => sql`
+    select ${mark} from ${records}
+    where line = ${p.line} and (key, epoch) > (${p.key}, ${p.epoch})
+    order by key, epoch limit ${p.limit}`,
+);
+
+/** A line's rows that come after a given one, by epoch. Epoch 0 is not in this index. */
+export const selectMarksByEpoch = query<RecordId & { upTo: number; limit: number }, RecordMark>(
+  (p) => sql`
+    select ${mark} from ${records}
+    where line = ${p.line} and (epoch, key) > (${p.epoch}, ${p.key}) and epoch <= ${p.upTo}
+      and epoch > 0
+    order by epoch, key limit ${p.limit}`,
+);
+
+export const selectKeysInEpochs = query<
+  { line: number; above: number; upTo: number; limit: number },
+  string
+>(
+  (p) => sql`
+    select key from ${records}
+    where line = ${p.line} and epoch > ${p.above} and epoch <= ${p.upTo} and epoch > 0
+    order by epoch, key limit ${p.limit}`,
+  ([key]: [string]) => key,
+);

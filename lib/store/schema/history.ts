@@ -1,0 +1,63 @@
+import { sql } from "drizzle-orm";
+import { blob, index, integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+
+export const lines = sqliteTable(
+  "lines",
+  {
+    id: integer().primaryKey({ autoIncrement: true }),
+    parent: integer(),
+    parent_epoch: integer(),
+    /** Where writes go. Epoch 0 of a child is kept for folds. */
+    epoch: integer().notNull(),
+    /** Nothing but the head sees rows above this epoch, so a write may replace them. */
+    held_epoch: integer().notNull(),
+    is_head: integer().notNull().default(1),
+    /** Set while a large write fills `epoch`; readers stay one epoch back. */
+    is_staged: integer().notNull().default(0),
+    is_receiving_fold: integer().notNull().default(0),
+    row_count: integer().notNull().default(0),
+    /** How often clean-up was asked for since it last finished, and for which epochs. */
+    chores: integer().notNull().default(0),
+    chore_from: integer(),
+    chore_to: integer(),
+  },
+  (table) => [
+    index("lines_children").on(table.parent, table.parent_epoch),
+    index("lines_with_chores").on(table.id).where(sql`chores > 0`),
+  ],
+);
+
+// A rowid table: without one, reads beside large values are many times slower.
+export const records = sqliteTable(
+  "records",
+  {
+    line: integer().notNull(),
+    key: text().notNull(),
+    epoch: integer().notNull(),
+    /** Null in a tombstone. It comes before the body so that it can be read without it. */
+    meta: text(),
+    text: text(),
+    bytes: blob({ mode: "buffer" }),
+  },
+  (table) => [
+    uniqueIndex("records_by_key").on(table.line, table.key, table.epoch),
+    index("records_by_epoch").on(table.line, table.epoch, table.key).where(sql`epoch > 0`),
+  ],
+);
+
+export const pins = sqliteTable(
+  "pins",
+  {
+    id: integer().primaryKey({ autoIncrement: true }),
+    line: integer().notNull(),
+    epoch: integer().notNull(),
+    expires_at: integer(),
+  },
+  (table) => [
+    index("pins_by_view").on(table.line, table.epoch),
+    index("pins_expiring").on(table.expires_at).where(sql`expires_at is not null`),
+  ],
+);
+
+export type LineRow = typeof lines.$inferSelect;
+export type PinRow = typeof pins.$inferSelect;

@@ -1,0 +1,51 @@
+import { sql } from "drizzle-orm";
+import { index, integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+import { PRIMITIVE_TYPES } from "@/lib/core/tools";
+import { groups } from "./workspace";
+
+export const primitives = sqliteTable(
+  "primitives",
+  {
+    id: text().primaryKey(),
+    group_name: text()
+      .notNull()
+      .references(() => groups.name),
+    type: text({ enum: PRIMITIVE_TYPES }).notNull(),
+    name: text().notNull(),
+    created_at: integer().notNull(),
+    paused: integer().notNull(),
+    /** The head of its data. */
+    line: integer().notNull(),
+    /** The last version given out. It is outside the history, so a restore never lowers it. */
+    version: integer().notNull(),
+    /** Copies of the head's totals, for lists and for the expiry sweeper. */
+    size_bytes: integer().notNull(),
+    due_at: integer(),
+    source_id: text(),
+    /** JSON: the source as it was at the fork. */
+    forked_from: text(),
+  },
+  (table) => [
+    uniqueIndex("primitives_by_name").on(table.name, table.group_name, table.type),
+    index("primitives_by_group").on(table.group_name, table.id),
+    index("primitives_by_source").on(table.source_id, table.id).where(sql`source_id is not null`),
+    index("primitives_due").on(table.due_at).where(sql`due_at is not null`),
+  ],
+);
+
+export const snapshots = sqliteTable(
+  "snapshots",
+  {
+    id: text().primaryKey(),
+    primitive: text()
+      .notNull()
+      .references(() => primitives.id),
+    name: text(),
+    created_at: integer().notNull(),
+    pin: integer().notNull(),
+  },
+  (table) => [uniqueIndex("snapshots_by_name").on(table.primitive, table.name)],
+);
+
+export type PrimitiveRow = typeof primitives.$inferSelect;
+export type SnapshotRow = typeof snapshots.$inferSelect;

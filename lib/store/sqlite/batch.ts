@@ -1,0 +1,101 @@
+import { CellCache } from "@/lib/store/cell-cache";
+import type { Query } from "@/lib/store/query";
+import type { Cell, CellKey, WritableCell, Writer } from "@/lib/store/store";
+import type { Connection } from "./connection";
+
+interface Staged {
+  cell: WritableCell<CellKey, unknown>;
+  key: CellKey;
+  value: unknown;
+}
+
+/** The writes of one commit. Each runs in a savepoint, so that it can fail alone. */
+export class Batch implements Writer {
+  readonly callbacks: (() => void)[] = [];
+  private readonly cells = new CellCache();
+  private readonly staged = new Map<string, Staged>();
+  /** What `staged` held before each change that the running write made to it. */
+  private undo: [id: string, before: Staged | undefined][] = [];
+
+  /** Cells load and save through this, since their own queries need no other cell saved. */
+  private readonly direct: Writer = {
+    all: async (query, params) => this.connection.all(query, params),
+    one: async (query, params) => this.connection.one(query, params),
+    run: async (query, params) => this.connection.run(query, params),
+    load: (cell, key) => this.load(cell, key),
+    stage: (cell, key, value) => this.stage(cell, key, value),
+    saveCells: () => this.saveCells(),
+    afterCommit: (callback) => this.afterCommit(callback),
+  };
+
+  constructor(private readonly connection: Connection) {}
+
+  async attempt<T>(work: (tx: Writer) => Promise<T>): Promise<T> {
+    const callbackCount = this.callbacks.length;
+    this.undo = [];
+    this.connection.command("SAVEPOINT one_write");
+    try {
+      return await work(this);
+    } catch (error) {
+      this.callbacks.length = callbackCount;
+      this.cells.clear();
+      for (const [id, before] of this.undo.reverse()) {
+        if (before) this.staged.set(id, before);
+        else this.staged.delete(id);
+      }
+      for (const { cell, key, value } of this.staged.values()) {
+        this.cells.set(cell.name, key, Promise.resolve(value));
+      }
+      if (this.isOpen) this.connection.command("ROLLBACK TO one_write");
+      throw error;
+    } finally {
+      if (this.isOpen) this.connection.command("RELEASE one_write");
+    }
+  }
+
+  /** Some errors, such as a full disk, make SQLite roll back the whole transaction. */
+  get isOpen(): boolean {
+    return this.connection.database.inTransaction;
+  }
+
+  async all<Params, Row>(query: Query<Params, Row>, params: Params): Promise<Row[]> {
+    if (query.touchesCells) await this.saveCells();
+    return this.connection.all(query, params);
+  }
+
+  async one<Params, Row>(query: Query<Params, Row>, params: Params): Promise<Row | undefined> {
+    if (query.touchesCells) await this.saveCells();
+    return this.connection.one(query, params);
+  }
+
+  async run<Params>(query: Query<Params, unknown>, params: Params): Promise<number> {
+    if (query.touchesCells) await this.saveCells();
+    return this.connection.run(query, params);
+  }
+
+  load<Key extends CellKey, Value>(cell: Cell<Key, Value>, key: Key): Promise<Value> {
+    return this.cells.load(this.direct, cell, key);
+  }
+
+  stage<Key extends CellKey, Value>(cell: WritableCell<Key, Value>, key: Key, value: Value): void {
+    const id = `${cell.name} ${key}`;
+    this.undo.push([id, this.staged.get(id)]);
+    this.staged.set(id, { cell, key, value } as Staged);
+    this.cells.set(cell.name, key, Promise.resolve(value));
+  }
+
+  afterCommit(callback: () => void): void {
+    this.callbacks.push(callback);
+  }
+
+  /** Saves what is staged, and forgets every cell, since the next query may change any. */
+  async saveCells(): Promise<void> {
+    // Saving one cell can stage another; a Map's iterator visits those too.
+    for (const [id, entry] of this.staged) {
+      this.undo.push([id, entry]);
+      this.staged.delete(id);
+      await entry.cell.save(this.direct, entry.key, entry.value);
+    }
+    this.cells.clear();
+  }
+}

@@ -1,0 +1,73 @@
+import { CellCache } from "@/lib/store/cell-cache";
+import type { Query } from "@/lib/store/query";
+import type { Cell, CellKey, Reader } from "@/lib/store/store";
+import { Connection } from "./connection";
+
+const MAX_IDLE_CONNECTIONS = 2;
+const MAX_VALUES_PER_CELL = 10_000;
+
+/** An open read transaction. */
+class ReadView implements Reader {
+  users = 0;
+  private readonly cells = new CellCache(MAX_VALUES_PER_CELL);
+
+  constructor(readonly connection: Connection) {
+    connection.command("BEGIN");
+  }
+
+  async all<Params, Row>(query: Query<Params, Row>, params: Params): Promise<Row[]> {
+    return this.connection.all(query, params);
+  }
+
+  async one<Params, Row>(query: Query<Params, Row>, params: Params): Promise<Row | undefined> {
+    return this.connection.one(query, params);
+  }
+
+  load<Key extends CellKey, Value>(cell: Cell<Key, Value>, key: Key): Promise<Value> {
+    return this.cells.load(this, cell, key);
+  }
+}
+
+/** All reads that begin between two commits share one transaction, and the cells it loaded. */
+export class Readers {
+  private current: ReadView | undefined;
+  private readonly idle: Connection[] = [];
+
+  constructor(private readonly file: string) {}
+
+  async read<T>(work: (tx: Reader) => Promise<T>): Promise<T> {
+    this.current ??= new ReadView(this.idle.pop() ?? new Connection(this.file));
+    const view = this.current;
+    view.users++;
+    try {
+      return await work(view);
+    } catch (error) {
+      // A failure of the engine must not be remembered in a cell.
+      if (view === this.current && (error as Error).name === "SqliteError") this.retire();
+      throw error;
+    } finally {
+      view.users--;
+      this.endIfUnused(view);
+    }
+  }
+
+  /** Makes later reads begin anew. It comes before a commit, so that the log can be reset. */
+  retire(): void {
+    const view = this.current;
+    this.current = undefined;
+    if (view) this.endIfUnused(view);
+  }
+
+  close(): void {
+    this.retire();
+    for (const connection of this.idle.splice(0)) connection.database.close();
+  }
+
+  private endIfUnused(view: ReadView): void {
+    if (view.users > 0 || view === this.current) return;
+    const { connection } = view;
+    if (connection.database.inTransaction) connection.command("COMMIT");
+    if (this.idle.length < MAX_IDLE_CONNECTIONS) this.idle.push(connection);
+    else connection.database.close();
+  }
+}

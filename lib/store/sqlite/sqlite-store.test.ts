@@ -1,0 +1,67 @@
+import { setImmediate } from "node:timers/promises";
+import { sql } from "drizzle-orm";
+import { expect, test } from "vitest";
+import { isDiskFull } from "@/lib/store/disk-full";
+import { groupCell, insertGroup, selectGroups } from "@/lib/store/queries/groups";
+import { query } from "@/lib/store/query";
+import type { Writer } from "@/lib/store/store";
+import { withTempStore } from "@/lib/testing/temp-store";
+
+const group = (name) => ({ name, created_at: 0, primitives: 0, size_bytes: 0, max_bytes: null });
+const listAll = (tx) => selectGroups(tx, { limit: 100 });
+
+async function grow(tx: Writer, bytes: number) {
+  const row = (await tx.load(groupCell, "a"))!;
+  tx.stage(groupCell, "a", { ...row, size_bytes: row.size_bytes + bytes });
+}
+
+test("a write that fails leaves nothing, and takes nothing from those that share its commit", () =>
+  withTempStore(async (store) => {
+    await store.write((tx) => tx.run(insertGroup, group("a")));
+    const called: string[] = [];
+    const outcomes = await Promise.allSettled([
+      store.write((tx) => grow(tx, 1)),
+      store.write(async (tx) => {
+        await grow(tx, 10);
+        await tx.run(insertGroup, group("b"));
+        expect(await listAll(tx)).toMatchObject([{ size_bytes: 11 }, { name: "b" }]);
+        tx.afterCommit(() => called.push("failed"));
+        throw new Error("no");
+      }),
+      store.write(async (tx) => {
+        await grow(tx, 100);
+        tx.afterCommit(() => called.push("kept"));
+      }),
+    ]);
+    expect(outcomes).toMatchObject([{}, { reason: { message: "no" } }, { status: "fulfilled" }]);
+    expect(await store.read(listAll)).toMatchObject([{ name: "a", size_bytes: 101 }]);
+    expect(called).toEqual(["kept"]);
+  }));
+
+test("a read keeps one view across a commit, and the next read sees the commit", () =>
+  withTempStore(async (store) => {
+    await store.read(async (tx) => {
+      expect(await listAll(tx)).toEqual([]);
+      await store.write((writer) => writer.run(insertGroup, group("a")));
+      await setImmediate();
+      expect(await listAll(tx)).toEqual([]);
+      expect(await store.read(listAll)).toHaveLength(1);
+    });
+  }));
+
+test("when the file cannot grow, every write that was answered is there and no other", () =>
+  withTempStore(async (store) => {
+    await store.write((tx) =>
+      tx.one(
+        query(() => sql`pragma max_page_count = 1`),
+        undefined,
+      ),
+    );
+    const names = ["a", "b".repeat(100_000), "c"];
+    const outcomes = await Promise.allSettled(
+      names.map((name) => store.write((tx) => tx.run(insertGroup, group(name)))),
+    );
+    expect(isDiskFull((outcomes[1] as PromiseRejectedResult).reason)).toBe(true);
+    const answered = names.filter((_, index) => outcomes[index]!.status === "fulfilled");
+    expect((await store.read(listAll)).map(({ name }) => name)).toEqual(answered);
+  }));

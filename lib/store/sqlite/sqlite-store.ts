@@ -1,0 +1,74 @@
+import { join } from "node:path";
+import { MIB } from "@/lib/core/limits";
+import type { Reader, Store, Writer } from "@/lib/store/store";
+import { Connection } from "./connection";
+import { lockFolder } from "./folder-lock";
+import { migrateSchema } from "./migrate";
+import { Readers } from "./readers";
+import { WriteQueue } from "./write-queue";
+
+const CHECKPOINT_PAGES = 4000;
+const MAX_IDLE_LOG_BYTES = 32 * MIB;
+/** Fewer free pages than this are left for the next writes to use. */
+const SPARE_PAGES = 64;
+const PAGES_PER_RECLAIM = 256;
+
+export class SqliteStore implements Store {
+  private readonly unlock: () => void;
+  private readonly writer: Connection;
+  private readonly readers: Readers;
+  private readonly writes: WriteQueue;
+  private hasReclaimed = false;
+
+  constructor(folder: string, migrationsFolder: string) {
+    this.unlock = lockFolder(folder);
+    const file = join(folder, "primitives.db");
+    this.writer = new Connection(file);
+    const { database } = this.writer;
+    if (database.pragma("page_count", { simple: true }) === 0) {
+      database.pragma("auto_vacuum = INCREMENTAL");
+    }
+    database.pragma("journal_mode = WAL");
+    database.pragma("synchronous = FULL");
+    database.pragma(`wal_autocheckpoint = ${CHECKPOINT_PAGES}`);
+    database.pragma(`journal_size_limit = ${MAX_IDLE_LOG_BYTES}`);
+    migrateSchema(database, migrationsFolder);
+    // From here on, waiting for a lock could only mean waiting for this same thread.
+    database.pragma("busy_timeout = 0");
+    this.readers = new Readers(file);
+    this.writes = new WriteQueue(this.writer, () => this.readers.retire());
+  }
+
+  read<T>(work: (tx: Reader) => Promise<T>): Promise<T> {
+    return this.readers.read(work);
+  }
+
+  write<T>(work: (tx: Writer) => Promise<T>): Promise<T> {
+    return this.writes.write(work);
+  }
+
+  async reclaimSpace(): Promise<boolean> {
+    const { database } = this.writer;
+    if ((database.pragma("freelist_count", { simple: true }) as number) > SPARE_PAGES) {
+      await this.write(async () =>
+        database.exec(`PRAGMA incremental_vacuum(${PAGES_PER_RECLAIM})`),
+      );
+      this.hasReclaimed = true;
+      return true;
+    }
+    // The file only shrinks at a checkpoint. Under load, the usual ones see to that.
+    if (this.hasReclaimed && this.writes.isIdle) {
+      this.readers.retire();
+      this.hasReclaimed = database.pragma("wal_checkpoint(TRUNCATE)", { simple: true }) !== 0;
+    }
+    return false;
+  }
+
+  close(): Promise<void> {
+    return this.writes.whenIdle(() => {
+      this.readers.close();
+      this.writer.database.close();
+      this.unlock();
+    });
+  }
+}

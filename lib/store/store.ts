@@ -1,0 +1,48 @@
+import type { Query } from "./query";
+
+export type CellKey = string | number;
+
+/**
+ * A value that transactions ask for again and again, such as a row that every write updates.
+ * The store remembers it for as long as it can prove it current. Treat the value as immutable.
+ */
+export interface Cell<Key extends CellKey, Value> {
+  name: string;
+  load(tx: Reader, key: Key): Promise<Value>;
+}
+
+/** A cell that is saved once per commit, however many writes in that commit change it. */
+export interface WritableCell<Key extends CellKey, Value> extends Cell<Key, Value | undefined> {
+  save(tx: Writer, key: Key, value: Value): Promise<unknown>;
+}
+
+/** One consistent view of the store. */
+export interface Reader {
+  all<Params, Row>(query: Query<Params, Row>, params: Params): Promise<Row[]>;
+  one<Params, Row>(query: Query<Params, Row>, params: Params): Promise<Row | undefined>;
+  load<Key extends CellKey, Value>(cell: Cell<Key, Value>, key: Key): Promise<Value>;
+}
+
+/** One atomic write. Await each call before making the next. */
+export interface Writer extends Reader {
+  /** Resolves to the number of rows changed. */
+  run<Params>(query: Query<Params, unknown>, params: Params): Promise<number>;
+  /** Later loads and queries see the value, as if it were saved at once. */
+  stage<Key extends CellKey, Value>(cell: WritableCell<Key, Value>, key: Key, value: Value): void;
+  /** Saves staged cells now, for those whose saving depends on what is about to change. */
+  saveCells(): Promise<void>;
+  /** Runs once this write is durable, and never if it fails. The callback must not throw. */
+  afterCommit(callback: () => void): void;
+}
+
+export interface Store {
+  read<T>(work: (tx: Reader) => Promise<T>): Promise<T>;
+  /**
+   * Resolves once the write is on disk. If `work` throws, nothing of it stays.
+   * Writes run one at a time, so `work` must never wait for a client or for another write.
+   */
+  write<T>(work: (tx: Writer) => Promise<T>): Promise<T>;
+  /** Gives some free space back to the file system, and tells whether more is left. */
+  reclaimSpace(): Promise<boolean>;
+  close(): Promise<void>;
+}
