@@ -1,0 +1,72 @@
+import {
+  type Body,
+  deleteRecordsAbove,
+  insertRecord,
+  updateRecord,
+} from "@/lib/store/queries/records";
+import type { LineRow } from "@/lib/store/schema/history";
+import type { Writer } from "@/lib/store/store";
+import { countRows, loadAncestors, loadLine, type Point } from "./lines";
+import { isLive } from "./look-up";
+import { View } from "./view";
+
+/** The writable end of a line. It sees its own writes, staged ones too. */
+export class Head extends View {
+  constructor(
+    override readonly tx: Writer,
+    readonly line: number,
+  ) {
+    super(tx);
+  }
+
+  async chain(): Promise<Point[]> {
+    const newest = { line: this.line, epoch: Number.MAX_SAFE_INTEGER };
+    return [newest, ...(await loadAncestors(this.tx, this.line))];
+  }
+
+  /** A key starts with an ASCII letter or sign, and holds no U+0000; nor does a text body. */
+  async put(key: string, meta: string, body: Body = null): Promise<void> {
+    await this.write(await loadLine(this.tx, this.line), key, meta, body);
+  }
+
+  async delete(key: string): Promise<void> {
+    const line = await loadLine(this.tx, this.line);
+    // A fold under way may yet bring in a row, or take away the tombstone, beneath this key.
+    const needsTombstone =
+      line.is_receiving_fold || (await isLiveBeneath(this.tx, line.id, line.held_epoch + 1, key));
+    if (needsTombstone) await this.write(line, key, null, null);
+    else await this.dropUnheld(line, key);
+  }
+
+  private async dropUnheld({ id, held_epoch }: LineRow, key: string): Promise<void> {
+    const removed = await this.tx.run(deleteRecordsAbove, { line: id, key, epoch: held_epoch });
+    await countRows(this.tx, id, -removed);
+  }
+
+  private async write(line: LineRow, key: string, meta: string | null, body: Body): Promise<void> {
+    const isText = typeof body === "string";
+    const row = {
+      line: line.id,
+      key,
+      epoch: line.epoch,
+      meta,
+      text: isText ? body : null,
+      bytes: isText ? null : body,
+    };
+    // Two statements rather than an upsert, because folds need to know the line's size.
+    if ((await this.tx.run(updateRecord, row)) > 0) return;
+    if (line.held_epoch < line.epoch - 1) await this.dropUnheld(line, key);
+    await countRows(this.tx, line.id, await this.tx.run(insertRecord, row));
+  }
+}
+
+/** Whether a key would be live without its rows from this epoch up. */
+export async function isLiveBeneath(
+  tx: Writer,
+  line: number,
+  epoch: number,
+  key: string,
+): Promise<boolean> {
+  const ancestors = await loadAncestors(tx, line);
+  return isLive(tx, epoch > 0 ? [{ line, epoch: epoch - 1 }, ...ancestors] : ancestors, key);
+}

@@ -1,0 +1,66 @@
+import {
+  deletePin,
+  insertPin,
+  selectExpiredPins,
+  selectLastHeldEpoch,
+  selectNextHeldEpoch,
+  selectPin,
+  updatePinExpiry,
+} from "@/lib/store/queries/lines";
+import type { LineRow, PinRow } from "@/lib/store/schema/history";
+import type { Reader, Store, Writer } from "@/lib/store/store";
+import { type Point, publishedPoint, requestCleanUp } from "./lines";
+
+/** A point that clean-up keeps readable. */
+export type Pin = PinRow;
+
+/** Give `expiresAt` to a pin that nothing would release after a crash. */
+export async function pin(tx: Writer, point: Point, expiresAt: number | null = null): Promise<Pin> {
+  const { line, epoch } = point;
+  return (await tx.one(insertPin, { line, epoch, expires_at: expiresAt })) as Pin;
+}
+
+export function findPin(tx: Reader, id: number): Promise<Pin | undefined> {
+  return tx.one(selectPin, { id });
+}
+
+export async function extendPin(tx: Writer, id: number, expiresAt: number): Promise<void> {
+  await tx.run(updatePinExpiry, { id, expires_at: expiresAt });
+}
+
+export async function releasePin(tx: Writer, id: number): Promise<void> {
+  const released = await tx.one(deletePin, { id });
+  if (released) await requestCleanUp(tx, released);
+}
+
+export async function* releaseExpiredPins(store: Store, now: number): AsyncGenerator<void> {
+  for (;;) {
+    const expired = await store.read((tx) => tx.all(selectExpiredPins, { now }));
+    if (expired.length === 0) return;
+    yield await store.write(async (tx) => {
+      for (const { id } of await tx.all(selectExpiredPins, { now })) await releasePin(tx, id);
+    });
+  }
+}
+
+/** The lowest epoch from `epoch` up at which a pin, a child or the head itself sees the line. */
+export async function nextSeenEpoch(
+  tx: Reader,
+  line: LineRow,
+  epoch: number,
+): Promise<number | undefined> {
+  const held = await tx.one(selectNextHeldEpoch, { line: line.id, epoch });
+  const ownEpochs = line.is_head ? [publishedPoint(line).epoch, line.epoch] : [];
+  return held?.epoch ?? ownEpochs.find((own) => own >= epoch);
+}
+
+/** The highest epoch at which anything sees the line. Without one, the line is garbage. */
+export async function lastSeenEpoch(tx: Reader, line: LineRow): Promise<number | undefined> {
+  return line.is_head ? line.epoch : lastHeldEpoch(tx, line);
+}
+
+/** The highest epoch that must not change. */
+export async function lastHeldEpoch(tx: Reader, line: LineRow): Promise<number | undefined> {
+  if (line.is_staged) return publishedPoint(line).epoch;
+  return (await tx.one(selectLastHeldEpoch, { line: line.id }))?.epoch ?? undefined;
+}

@@ -1,0 +1,82 @@
+import { Pace } from "@/lib/core/pace";
+import type { Body } from "@/lib/store/queries/records";
+import type { Reader } from "@/lib/store/store";
+import { LineCursor, needsFetch, type ScanOptions, takeNext } from "./line-cursor";
+import { loadAncestors, loadLine, type Point, publishedPoint } from "./lines";
+import { lookUp, type Part } from "./look-up";
+
+export type { Body, ScanOptions };
+
+/** A short description that is cheap to read and to scan, and a body of any size. */
+export interface Value {
+  meta: string;
+  body: Body;
+}
+
+export interface Entry extends Value {
+  key: string;
+}
+
+/** An ordered map, read through one transaction. */
+export abstract class View {
+  constructor(readonly tx: Reader) {}
+
+  /** The points to search, nearest first. */
+  abstract chain(): Promise<Point[]>;
+
+  /** With "meta", the body is left unread and null. */
+  async get(key: string, part: Part = "whole"): Promise<Value | undefined> {
+    const found = await lookUp(this.tx, await this.chain(), key, part);
+    return found?.meta === null ? undefined : (found as Value | undefined);
+  }
+
+  async getMeta(key: string): Promise<string | undefined> {
+    return (await this.get(key, "meta"))?.meta;
+  }
+
+  /** Live entries in key order. Writing to keys that it has already given is safe. */
+  async *scan(options: ScanOptions): AsyncGenerator<Entry> {
+    const cursors = (await this.chain()).map((point) => new LineCursor(this.tx, point, options));
+    const pace = new Pace();
+    for (;;) {
+      for (const cursor of cursors) {
+        while (needsFetch(cursor)) {
+          await pace.breathe();
+          await cursor.fetch();
+        }
+      }
+      const next = takeNext(cursors, options.reverse);
+      if (!next) return;
+      const { cursor, row } = next;
+      if (row.meta === null) continue;
+      if (row.isBodyLeftOut) {
+        await pace.breathe();
+        row.body = (await lookUp(this.tx, [cursor.point], row.key, "whole"))?.body ?? null;
+      }
+      yield row as Entry;
+    }
+  }
+}
+
+class FixedView extends View {
+  constructor(
+    tx: Reader,
+    private readonly point: Point,
+  ) {
+    super(tx);
+  }
+
+  async chain(): Promise<Point[]> {
+    return [this.point, ...(await loadAncestors(this.tx, this.point.line))];
+  }
+}
+
+/** The map at a point that a pin or a child holds. */
+export function viewAt(tx: Reader, point: Point): View {
+  return new FixedView(tx, point);
+}
+
+/** The map as readers of a head see it now. */
+export async function viewOfHead(tx: Reader, head: number): Promise<View> {
+  return new FixedView(tx, publishedPoint(await loadLine(tx, head)));
+}
