@@ -1,0 +1,168 @@
+// Items are what users name: keys, files, objects, secrets, memories. Each has a version, a size
+// and perhaps an expiry. Their records start with "i", and the expiry index's with "x"; any other
+// letter is a type's own.
+import { ApiError, quote } from "@/lib/core/errors";
+import { type KeyRange, narrowRange, prefixRange, sortableNumber } from "@/lib/core/key-order";
+import type { Body, View } from "@/lib/history/view";
+import type { Draft } from "./draft";
+
+export const ITEM_PREFIX = "i";
+export const EXPIRY_PREFIX = "x";
+
+export interface ItemContent<Attrs = unknown> {
+  /** What it adds to the primitive's `size_bytes`. */
+  size: number;
+  expires_at: number | null;
+  /** The type's own short, JSON-safe description, which comes with every read and scan. */
+  attrs: Attrs;
+  /** Null also when it was not asked for. */
+  body: Body;
+}
+
+export interface Item<Attrs = unknown> extends ItemContent<Attrs> {
+  key: string;
+  version: number;
+  created_at: number;
+  updated_at: number;
+}
+
+/** A key's place, as a write finds it. An expired item is `stored` but not `live`. */
+export interface Slot<Attrs = unknown> {
+  key: string;
+  stored: Item<Attrs> | undefined;
+  live: Item<Attrs> | undefined;
+}
+
+export interface ItemRange extends Partial<KeyRange> {
+  prefix?: string;
+  reverse?: boolean;
+  bodies?: boolean;
+  /** About how many items the caller will take. */
+  expect?: number;
+}
+
+function decodeItem<Attrs>(key: string, meta: string, body: Body): Item<Attrs> {
+  const [version, created_at, updated_at, expires_at, size, attrs] = JSON.parse(meta);
+  return { key, version, created_at, updated_at, expires_at, size, attrs, body };
+}
+
+function encodeMeta({ version, created_at, updated_at, expires_at, size, attrs }: Item): string {
+  return JSON.stringify([version, created_at, updated_at, expires_at, size, attrs]);
+}
+
+function isLive(item: Item, now: number): boolean {
+  return item.expires_at === null || item.expires_at > now;
+}
+
+function expiryKey(item: Item | undefined): string | undefined {
+  if (!item || item.expires_at === null) return undefined;
+  return EXPIRY_PREFIX + sortableNumber(item.expires_at) + item.key;
+}
+
+export async function readSlot<Attrs>(
+  view: View,
+  key: string,
+  now: number,
+  part: "whole" | "meta",
+): Promise<Slot<Attrs>> {
+  const found = await view.get(ITEM_PREFIX + key, part);
+  const stored = found && decodeItem<Attrs>(key, found.meta, found.body);
+  return { key, stored, live: stored && isLive(stored, now) ? stored : undefined };
+}
+
+export async function getItem<Attrs>(
+  view: View,
+  key: string,
+  now: number,
+  part: "whole" | "meta" = "whole",
+): Promise<Item<Attrs> | undefined> {
+  return (await readSlot<Attrs>(view, key, now, part)).live;
+}
+
+export function findSlot<Attrs>(
+  draft: Draft,
+  key: string,
+  part: "whole" | "meta" = "meta",
+): Promise<Slot<Attrs>> {
+  return readSlot(draft.head, key, draft.now, part);
+}
+
+/** The range of the records that hold these items. */
+export function recordRange({ prefix = "", start, end }: ItemRange): KeyRange {
+  return narrowRange(prefixRange(ITEM_PREFIX + prefix), {
+    start: start === undefined ? undefined : ITEM_PREFIX + start,
+    end: end === undefined ? undefined : ITEM_PREFIX + end,
+  });
+}
+
+/** Live items in key order. */
+export async function* scanItems<Attrs>(
+  view: View,
+  range: ItemRange,
+  now: number,
+): AsyncGenerator<Item<Attrs>> {
+  for await (const { key, meta, body } of view.scan({ ...range, ...recordRange(range) })) {
+    const item = decodeItem<Attrs>(key.slice(ITEM_PREFIX.length), meta, body);
+    if (isLive(item, now)) yield item;
+  }
+}
+
+/** The first `count` live items of a range. */
+export async function takeItems<Attrs>(
+  view: View,
+  range: ItemRange,
+  now: number,
+  count: number,
+): Promise<Item<Attrs>[]> {
+  const items: Item<Attrs>[] = [];
+  for await (const item of scanItems<Attrs>(view, { ...range, expect: count }, now)) {
+    if (items.push(item) === count) break;
+  }
+  return items;
+}
+
+/** `noun` is what the type calls its items. */
+export function requireVersion(
+  slot: Slot,
+  expected: number | null | undefined,
+  noun: string,
+): void {
+  const actual = slot.live?.version ?? 0;
+  if (expected === undefined || expected === null || expected === actual) return;
+  const found = slot.live ? `it is at version ${actual}` : "it does not exist";
+  throw new ApiError(
+    "precondition_failed",
+    `${noun} ${quote(slot.key)}: expected version ${expected}, but ${found}`,
+  );
+}
+
+/** Stores an item under a new version. The slot is out of date afterwards. */
+export async function putItem<Attrs>(
+  draft: Draft,
+  { key, stored, live }: Slot,
+  { size, expires_at, attrs, body }: ItemContent<Attrs>,
+): Promise<Item<Attrs>> {
+  const { head, now, totals } = draft;
+  draft.countStored(stored ? 0 : 1, size - (stored?.size ?? 0));
+  const version = draft.nextVersion();
+  const created_at = live?.created_at ?? now;
+  const item = { key, version, created_at, updated_at: now, expires_at, size, attrs, body };
+  await head.put(ITEM_PREFIX + key, encodeMeta(item), body);
+
+  const [oldExpiry, newExpiry] = [expiryKey(stored), expiryKey(item)];
+  if (oldExpiry === newExpiry) return item;
+  if (oldExpiry) await head.delete(oldExpiry);
+  if (newExpiry) await head.put(newExpiry, "");
+  if (expires_at !== null) totals.dueAt = Math.min(expires_at, totals.dueAt ?? expires_at);
+  return item;
+}
+
+/** Tells whether a live item was removed. */
+export async function removeItem(draft: Draft, { key, stored, live }: Slot): Promise<boolean> {
+  if (!stored) return false;
+  draft.count(-1, -stored.size);
+  await draft.head.delete(ITEM_PREFIX + key);
+  const expiry = expiryKey(stored);
+  if (expiry) await draft.head.delete(expiry);
+  return live !== undefined;
+}

@@ -1,0 +1,88 @@
+import { ApiError, quote } from "@/lib/core/errors";
+import { newId } from "@/lib/core/ids";
+import type { Page } from "@/lib/core/pages";
+import { freeze } from "@/lib/history/heads";
+import { findPin, type Pin, pin, releasePin } from "@/lib/history/pins";
+import {
+  deleteSnapshotRow,
+  insertSnapshot,
+  selectSnapshotById,
+  selectSnapshotByName,
+  selectSnapshots,
+} from "@/lib/store/queries/primitives";
+import type { PrimitiveRow, SnapshotRow } from "@/lib/store/schema/primitives";
+import type { Reader, Writer } from "@/lib/store/store";
+import { recordAudit } from "@/lib/workspace/audit";
+import { writeAs } from "@/lib/workspace/callers";
+import { loadPrimitive, type PrimitiveContext } from "./rows";
+import type { CreateSnapshot, SnapshotInfo } from "./schemas";
+
+export function describeSnapshot({ id, name, created_at, primitive }: SnapshotRow): SnapshotInfo {
+  return { id, name, created_at, primitive };
+}
+
+/** The reference is tried as an id, then as a label. */
+export async function loadSnapshot(
+  tx: Reader,
+  primitive: string,
+  ref: string,
+): Promise<SnapshotRow> {
+  const snapshot =
+    (await tx.one(selectSnapshotById, { primitive, id: ref })) ??
+    (await tx.one(selectSnapshotByName, { primitive, name: ref }));
+  if (!snapshot) throw new ApiError("not_found", `this primitive has no snapshot ${quote(ref)}`);
+  return snapshot;
+}
+
+export function pinOf(tx: Reader, snapshot: SnapshotRow): Promise<Pin> {
+  return findPin(tx, snapshot.pin) as Promise<Pin>;
+}
+
+export async function addSnapshot(
+  tx: Writer,
+  { id: primitive, line }: PrimitiveRow,
+  name: string | null,
+  now: number,
+): Promise<SnapshotRow> {
+  if (name !== null && (await tx.one(selectSnapshotByName, { primitive, name }))) {
+    throw new ApiError("already_exists", `name: this primitive already has a snapshot "${name}"`);
+  }
+  const held = await pin(tx, await freeze(tx, line));
+  const snapshot = { id: newId(), primitive, name, created_at: now, pin: held.id };
+  await tx.run(insertSnapshot, snapshot);
+  return snapshot;
+}
+
+export async function removeSnapshot(tx: Writer, snapshot: SnapshotRow): Promise<void> {
+  await tx.run(deleteSnapshotRow, snapshot);
+  await releasePin(tx, snapshot.pin);
+}
+
+export function createSnapshot(
+  ctx: PrimitiveContext,
+  input: CreateSnapshot,
+): Promise<SnapshotInfo> {
+  return writeAs(ctx, async (tx) => {
+    const primitive = await loadPrimitive(tx, ctx.primitive.id);
+    const snapshot = await addSnapshot(tx, primitive, input.name ?? null, ctx.app.now());
+    await recordAudit(tx, ctx, { primitive, targets: [snapshot.id], status: 201 });
+    return describeSnapshot(snapshot);
+  });
+}
+
+export async function listSnapshots({
+  app,
+  primitive,
+}: PrimitiveContext): Promise<Page<SnapshotInfo>> {
+  const rows = await app.store.read((tx) => tx.all(selectSnapshots, { primitive: primitive.id }));
+  return { data: rows.map(describeSnapshot), next_cursor: null };
+}
+
+export function deleteSnapshot(ctx: PrimitiveContext, ref: string): Promise<void> {
+  const { primitive } = ctx;
+  return writeAs(ctx, async (tx) => {
+    const snapshot = await loadSnapshot(tx, primitive.id, ref);
+    await removeSnapshot(tx, snapshot);
+    await recordAudit(tx, ctx, { primitive, targets: [snapshot.id], status: 204 });
+  });
+}

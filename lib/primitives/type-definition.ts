@@ -1,0 +1,53 @@
+import { ApiError } from "@/lib/core/errors";
+import type { PrimitiveType, Tool } from "@/lib/core/tools";
+import type { View } from "@/lib/history/view";
+import type { PrimitiveRow } from "@/lib/store/schema/primitives";
+import type { Writer } from "@/lib/store/store";
+import { type App, defineService, type Job } from "@/lib/workspace/app";
+import type { Draft } from "./draft";
+import type { Slot } from "./items";
+
+/** Runs one short read of a view that does not change between reads. */
+export type ReadPinned = <T>(work: (view: View) => Promise<T>) => Promise<T>;
+
+export interface ExportJob {
+  app: App;
+  primitive: PrimitiveRow;
+  read: ReadPinned;
+  /** When the view was taken. */
+  now: number;
+  /** Where the SQLite file goes. */
+  path: string;
+  signal: AbortSignal;
+}
+
+/** All that the lifecycle knows of a type. Hooks run inside the write that they belong to. */
+export interface TypeDefinition {
+  name: PrimitiveType;
+  /** What stats and export need. */
+  readTool: Tool;
+  export?(job: ExportJob): Promise<void>;
+  /** For stats, where it is not the count in the totals. */
+  countItems?(view: View, now: number): Promise<number>;
+  /** Removes an expired item, if more than `removeItem` is needed. */
+  removeExpired?(draft: Draft, slot: Slot): Promise<void>;
+  /** The draft is the new copy. */
+  afterFork?(draft: Draft, source: PrimitiveRow): Promise<void>;
+  /** The draft holds the data that the primitive has gone back to. */
+  afterRestore?(draft: Draft): Promise<void>;
+  /** Lets go of whatever the type keeps outside the primitive's head and snapshots. */
+  beforeDelete?(tx: Writer, app: App, primitive: PrimitiveRow): Promise<void>;
+  jobs?: Job[];
+}
+
+const registry = defineService("types", () => new Map<PrimitiveType, TypeDefinition>());
+
+export function registerTypes(app: App, types: readonly TypeDefinition[]): void {
+  for (const type of types) registry(app).set(type.name, type);
+}
+
+export function typeNamed(app: App, name: PrimitiveType): TypeDefinition {
+  const type = registry(app).get(name);
+  if (!type) throw new ApiError("invalid_request", `type: this release has no "${name}" type`);
+  return type;
+}

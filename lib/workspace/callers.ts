@@ -1,0 +1,110 @@
+import { hash, randomBytes } from "node:crypto";
+import { ApiError } from "@/lib/core/errors";
+import type { Tool } from "@/lib/core/tools";
+import { selectApiKey, selectApiKeyByHash } from "@/lib/store/queries/api-keys";
+import type { ApiKeyRow } from "@/lib/store/schema/workspace";
+import type { Cell, Reader, Writer } from "@/lib/store/store";
+import type { App } from "./app";
+import type { ApiKeyInfo } from "./schemas";
+
+/** The key behind a request. An account key has no group; null `tools` means all. */
+export type Caller = ApiKeyInfo;
+
+/** Who is doing what. Every operation takes one. */
+export interface Context {
+  app: App;
+  caller: Caller;
+  /** The name that the audit log gives it, such as `kv.set`. */
+  action: string;
+}
+
+export function newSecret(): string {
+  return randomBytes(30).toString("base64url");
+}
+
+/** Secrets are long and random, so a fast hash is enough. */
+export function hashSecret(secret: string): string {
+  return hash("sha256", secret, "base64url");
+}
+
+export function describeApiKey(row: ApiKeyRow): ApiKeyInfo {
+  return {
+    id: row.id,
+    name: row.name,
+    prefix: row.prefix,
+    group: row.group_name,
+    tools: row.tools === null ? null : JSON.parse(row.tools),
+    disabled: row.disabled === 1,
+    created_at: row.created_at,
+    expires_at: row.expires_at,
+    last_used_at: row.last_used_at,
+  };
+}
+
+const callerByHash: Cell<string, Caller | undefined> = {
+  name: "caller by hash",
+  load: (tx, hash) =>
+    tx.one(selectApiKeyByHash, { hash }).then((row) => row && describeApiKey(row)),
+};
+
+const callerById: Cell<string, Caller | undefined> = {
+  name: "caller by id",
+  load: (tx, id) => tx.one(selectApiKey, { id }).then((row) => row && describeApiKey(row)),
+};
+
+function requireUsable(caller: Caller | undefined, now: number): Caller {
+  if (!caller) throw new ApiError("unauthorized", "the API key is unknown or has been revoked");
+  if (caller.disabled) throw new ApiError("unauthorized", "the API key is disabled");
+  if (caller.expires_at !== null && caller.expires_at <= now) {
+    throw new ApiError("unauthorized", "the API key has expired");
+  }
+  return caller;
+}
+
+export async function callerOfSecret(tx: Reader, secret: string, now: number): Promise<Caller> {
+  return requireUsable(await tx.load(callerByHash, hashSecret(secret)), now);
+}
+
+/** The key as it is now. Fails with 401 if it can no longer be used. */
+export async function callerOfId(tx: Reader, id: string, now: number): Promise<Caller> {
+  return requireUsable(await tx.load(callerById, id), now);
+}
+
+/** A write for a caller. It checks the key again, which may have died while the body arrived. */
+export function writeAs<T>(ctx: Context, work: (tx: Writer) => Promise<T>): Promise<T> {
+  return ctx.app.store.write(async (tx) => {
+    await callerOfId(tx, ctx.caller.id, ctx.app.now());
+    return work(tx);
+  });
+}
+
+export function isAccount(caller: Caller): boolean {
+  return caller.group === null;
+}
+
+export function reaches(caller: Caller, group: string): boolean {
+  return caller.group === null || caller.group === group;
+}
+
+export function hasTool(caller: Caller, tool: Tool): boolean {
+  return caller.tools === null || caller.tools.includes(tool);
+}
+
+export function requireAccount(caller: Caller): void {
+  if (!isAccount(caller)) throw new ApiError("forbidden", "this needs an account key");
+}
+
+export function requireTools(caller: Caller, tools: readonly Tool[]): void {
+  const missing = tools.find((tool) => !hasTool(caller, tool));
+  if (missing) throw new ApiError("forbidden", `this key lacks the tool "${missing}"`);
+}
+
+/** The answer is the same whether or not the other group exists. */
+export function requireReach(
+  caller: Caller,
+  group: string,
+  code: "forbidden" | "group_mismatch" = "forbidden",
+): void {
+  if (reaches(caller, group)) return;
+  throw new ApiError(code, `group: this key is limited to the group "${caller.group}"`);
+}
