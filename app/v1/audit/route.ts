@@ -1,0 +1,13 @@
+import { route } from "@/lib/api/route";
+import { pageOf } from "@/lib/core/pages";
+import { listAudit } from "@/lib/workspace/audit";
+import { AuditEntry, ListAudit } from "@/lib/workspace/schemas";
+
+export const GET = route({
+  summary: "Read the audit log",
+  action: "audit.list",
+  access: { caller: "account", feature: "the audit log" },
+  query: ListAudit,
+  response: pageOf(AuditEntry),
+  handle: (ctx, { query }) => listAudit(ctx, query),
+});

@@ -1,0 +1,14 @@
+import { z } from "zod";
+import { dataCall } from "@/lib/api/access";
+import { route } from "@/lib/api/route";
+import { KvEntry, SetKeys } from "@/lib/types/kv/schemas";
+import { setKeys } from "@/lib/types/kv/set";
+
+export const POST = route({
+  summary: "Set many keys",
+  action: "kv.set",
+  access: dataCall("kv", "kv_set"),
+  body: SetKeys,
+  response: z.object({ data: z.array(KvEntry) }),
+  handle: async (ctx, { body }) => ({ data: await setKeys(ctx, body) }),
+});

@@ -1,0 +1,61 @@
+import type { Readable } from "node:stream";
+import type { z } from "zod";
+import type { PrimitiveContext } from "@/lib/primitives/rows";
+import type { App } from "@/lib/workspace/app";
+import type { Context } from "@/lib/workspace/callers";
+import type { Access } from "./access";
+import type { Reply } from "./reply";
+
+/** A request, whichever server received it. */
+export interface Incoming {
+  method: string;
+  /** Path parameters and query, still percent-encoded. */
+  params: Record<string, string | undefined>;
+  query: string;
+  /** By lowercase name. */
+  headers: Record<string, string | undefined>;
+  hasBody: boolean;
+  /** Call it at most once. */
+  stream(): Readable;
+  /** Aborts when the caller goes away. */
+  signal(): AbortSignal;
+}
+
+type ContextFor<Rule extends Access> = Rule extends { caller: "anyone" }
+  ? { app: App }
+  : Rule extends { primitive: unknown }
+    ? PrimitiveContext
+    : Context;
+
+export interface Input<Params, Query, Body> {
+  params: Params;
+  query: Query;
+  body: Body;
+  request: Incoming;
+}
+
+export interface RouteDefinition<
+  Rule extends Access = Access,
+  Params = unknown,
+  Query = unknown,
+  Body = unknown,
+  Answer = unknown,
+> {
+  summary: string;
+  /** What the audit log calls the route's changes and refusals. */
+  action: string;
+  access: Rule;
+  /** The primitive's `id` needs no schema. */
+  params?: z.ZodType<Params>;
+  query?: z.ZodType<Query>;
+  /** A JSON body. With "bytes", the handler reads `request.stream()` itself. */
+  body?: z.ZodType<Body> | "bytes";
+  /** It types and documents the answer; answers are not checked against it as they go out. */
+  response?: z.ZodType<Answer>;
+  /** Default 200, or 204 when the handler returns nothing. */
+  status?: number;
+  handle(
+    ctx: ContextFor<Rule>,
+    input: Input<Params, Query, Body>,
+  ): Promise<NoInfer<Answer> | Reply>;
+}

@@ -1,0 +1,47 @@
+import { Readable } from "node:stream";
+import type { ReadableStream as NodeWebStream } from "node:stream/web";
+import type { App } from "@/lib/workspace/app";
+import type { Serve } from "./serve";
+
+type NextParams = Record<string, string | string[]>;
+
+export type NextHandler = (
+  request: Request,
+  context: { params: Promise<NextParams | undefined> },
+) => Promise<Response>;
+
+const shared = globalThis as { primitivesApp?: App };
+
+/** Next.js bundles the routes apart from the server, so they meet through a global. */
+export function shareWithNext(app: App): void {
+  shared.primitivesApp = app;
+}
+
+/** Next.js has decoded them already. */
+function encodeParams(params: NextParams = {}): Record<string, string> {
+  const entries = Object.entries(params);
+  return Object.fromEntries(
+    entries.map(([name, value]) => [name, encodeURIComponent([value].flat().join("/"))]),
+  );
+}
+
+export function nextHandler(serve: Serve): NextHandler {
+  return async (request, context) => {
+    const app = shared.primitivesApp;
+    if (!app) throw new Error("Start the server with `npm start`, not with `next start`.");
+    const { status, headers, body } = await serve(app, {
+      method: request.method,
+      params: encodeParams(await context.params),
+      query: new URL(request.url).search.slice(1),
+      headers: Object.fromEntries(request.headers),
+      hasBody: request.body !== null,
+      stream: () =>
+        request.body ? Readable.fromWeb(request.body as NodeWebStream) : Readable.from([]),
+      signal: () => request.signal,
+    });
+    if (!(body instanceof Readable)) return new Response(body as BodyInit, { status, headers });
+    if (request.method === "HEAD") body.destroy();
+    const content = body.destroyed ? null : (Readable.toWeb(body) as ReadableStream);
+    return new Response(content, { status, headers });
+  };
+}

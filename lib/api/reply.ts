@@ -1,0 +1,60 @@
+import type { Readable } from "node:stream";
+import { create as contentDisposition } from "content-disposition";
+import { ApiError } from "@/lib/core/errors";
+import { newId } from "@/lib/core/ids";
+import { stringifyJson } from "@/lib/core/json";
+import { isDiskFull } from "@/lib/store/disk-full";
+import type { App } from "@/lib/workspace/app";
+
+export type Headers = Record<string, string>;
+
+/** An answer in full, for a handler that has more to say than plain data. */
+export class Reply {
+  constructor(
+    readonly status: number,
+    readonly headers: Headers,
+    readonly body?: string | Buffer | Readable,
+  ) {}
+}
+
+export function jsonReply(status: number, data: unknown, headers?: Headers): Reply {
+  return new Reply(
+    status,
+    { "content-type": "application/json", "cache-control": "no-store", ...headers },
+    stringifyJson(data),
+  );
+}
+
+export function downloadReply(
+  contentType: string,
+  { filename, size, content }: { filename: string; size?: number; content: Readable },
+): Reply {
+  const headers: Headers = {
+    "content-type": contentType,
+    "content-disposition": `attachment; filename="${filename}"`,
+    "cache-control": "no-store",
+    "x-content-type-options": "nosniff",
+  };
+  // The library leaves simple names unquoted, and the API promises quotes.
+  if (!/^[\w.-]+$/.test(filename)) headers["content-disposition"] = contentDisposition(filename);
+  if (size !== undefined) headers["content-length"] = String(size);
+  return new Reply(200, headers, content);
+}
+
+function asApiError(app: App, error: unknown): ApiError {
+  if (error instanceof ApiError) return error;
+  if (isDiskFull(error)) {
+    return new ApiError("storage_full", "the server's disk is full, so nothing was written");
+  }
+  if (error instanceof Error && error.name === "AbortError") {
+    return new ApiError("unavailable", "the request was cut short");
+  }
+  const requestId = newId();
+  app.log.error({ err: error, request_id: requestId }, "request failed");
+  return new ApiError("internal", `something went wrong; the server's log has it as ${requestId}`);
+}
+
+export function errorReply(app: App, error: unknown): Reply {
+  const { status, code, message, headers } = asApiError(app, error);
+  return jsonReply(status, { error: { code, message } }, headers);
+}

@@ -1,0 +1,70 @@
+import { resolve } from "node:path";
+import { z } from "zod";
+import { StartupError } from "@/lib/core/errors";
+import { MIN_ACCOUNT_KEY_CHARS } from "@/lib/core/limits";
+
+export const masterKeyText = z
+  .string()
+  .trim()
+  .regex(/^[0-9a-f]{64}$/i, "must be 64 hex digits")
+  .transform((hex) => Buffer.from(hex, "hex"));
+
+const unsupported = z.never("is not supported yet: this release runs on SQLite alone").optional();
+const PORT_RANGE = "must be a number from 0 to 65535";
+
+const Environment = z.object({
+  PORT: z.coerce
+    .number(PORT_RANGE)
+    .int(PORT_RANGE)
+    .min(0, PORT_RANGE)
+    .max(65535, PORT_RANGE)
+    .default(3000),
+  PRIMITIVES_HOST: z.string().default("127.0.0.1"),
+  PRIMITIVES_DATA_DIR: z.string().default("data"),
+  PRIMITIVES_ACCOUNT_KEY: z
+    .string()
+    .trim()
+    .min(MIN_ACCOUNT_KEY_CHARS, `must have ${MIN_ACCOUNT_KEY_CHARS} or more characters`)
+    .regex(/^[ -~]+$/, "must be printable ASCII, to fit in a header")
+    .optional(),
+  PRIMITIVES_MASTER_KEY: masterKeyText.optional(),
+  PRIMITIVES_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
+  PRIMITIVES_DATABASE_URL: unsupported,
+  PRIMITIVES_BLOB_URL: unsupported,
+});
+
+export interface Config {
+  /** The folder that holds `dist`, `drizzle` and `.next`. */
+  root: string;
+  host: string;
+  port: number;
+  dataDir: string;
+  accountKey: string | undefined;
+  masterKey: Buffer | undefined;
+  logLevel: string;
+  isDev: boolean;
+  /** Serves `/v1` through the Next.js handlers, to prove that they give the same answers. */
+  routesThroughNext: boolean;
+}
+
+export function readConfig(root: string, env: NodeJS.ProcessEnv, args: string[]): Config {
+  // Compose files and shells often pass a variable that is not set as an empty one.
+  const given = Object.entries(env).filter(([, value]) => value !== "");
+  const { data, error } = Environment.safeParse(Object.fromEntries(given));
+  if (error) {
+    throw new StartupError(
+      error.issues.map(({ path, message }) => `${path.join()} ${message}.`).join("\n"),
+    );
+  }
+  return {
+    root,
+    host: data.PRIMITIVES_HOST,
+    port: data.PORT,
+    dataDir: resolve(data.PRIMITIVES_DATA_DIR),
+    accountKey: data.PRIMITIVES_ACCOUNT_KEY,
+    masterKey: data.PRIMITIVES_MASTER_KEY,
+    logLevel: data.PRIMITIVES_LOG_LEVEL,
+    isDev: args.includes("--dev"),
+    routesThroughNext: args.includes("--next-router"),
+  };
+}

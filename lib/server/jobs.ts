@@ -1,0 +1,49 @@
+import { setTimeout } from "node:timers/promises";
+import { HOUR_MS, MINUTE_MS, SECOND_MS } from "@/lib/core/limits";
+import { cleanUp } from "@/lib/history/clean-up";
+import { releaseExpiredPins } from "@/lib/history/pins";
+import { sweepExpired } from "@/lib/primitives/expiry";
+import { TYPES } from "@/lib/types";
+import type { App, Job } from "@/lib/workspace/app";
+import { pruneAudit } from "@/lib/workspace/audit";
+import { meter } from "@/lib/workspace/meter";
+import { pruneUsage } from "@/lib/workspace/usage";
+
+const RETRY_MS = 2 * SECOND_MS;
+
+async function* reclaimSpace({ store }: App): AsyncGenerator<void> {
+  while (await store.reclaimSpace()) yield;
+}
+
+const JOBS: Job[] = [
+  { name: "clean-up", everyMs: 100, run: ({ store }) => cleanUp(store) },
+  { name: "expiry", everyMs: 250, run: sweepExpired },
+  { name: "space", everyMs: SECOND_MS, run: reclaimSpace },
+  { name: "leases", everyMs: MINUTE_MS, run: (app) => releaseExpiredPins(app.store, app.now()) },
+  { name: "meter", everyMs: 5 * SECOND_MS, run: (app) => meter(app).save() },
+  { name: "audit retention", everyMs: 5 * SECOND_MS, run: pruneAudit },
+  { name: "usage retention", everyMs: HOUR_MS, run: pruneUsage },
+  ...TYPES.flatMap((type) => type.jobs ?? []),
+];
+
+async function runOnce(app: App, job: Job): Promise<void> {
+  const work = await job.run(app);
+  if (!(Symbol.asyncIterator in Object(work))) return;
+  for await (const _ of work as AsyncGenerator) if (app.stopping.aborted) return;
+}
+
+async function repeat(app: App, job: Job): Promise<void> {
+  while (!app.stopping.aborted) {
+    let pauseMs = job.everyMs;
+    await runOnce(app, job).catch((error) => {
+      app.log.error({ err: error, job: job.name }, "background job failed");
+      pauseMs = Math.max(pauseMs, RETRY_MS);
+    });
+    await setTimeout(pauseMs, undefined, { signal: app.stopping }).catch(() => {});
+  }
+}
+
+/** Resolves once shutdown has begun and every job has stopped. */
+export function runJobs(app: App): Promise<unknown> {
+  return Promise.all(JOBS.map((job) => repeat(app, job)));
+}

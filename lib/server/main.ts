@@ -1,0 +1,53 @@
+import { once, setMaxListeners } from "node:events";
+import { dirname } from "node:path";
+import { shareWithNext } from "@/lib/api/next-adapter";
+import { StartupError } from "@/lib/core/errors";
+import { closeServices } from "@/lib/workspace/app";
+import { ensureAccountKey } from "@/lib/workspace/first-start";
+import { createSignInToken } from "@/lib/workspace/sessions";
+import { banner } from "./banner";
+import { readConfig } from "./config";
+import { runJobs } from "./jobs";
+import { Listener } from "./listener";
+import { openApp } from "./open-app";
+
+async function main(): Promise<void> {
+  const config = readConfig(dirname(import.meta.dirname), process.env, process.argv);
+  const shutdown = new AbortController();
+  setMaxListeners(0, shutdown.signal);
+  const stopRequested = once(shutdown.signal, "abort");
+  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => shutdown.abort());
+
+  const app = await openApp(config, shutdown.signal);
+  shareWithNext(app);
+  const listener = new Listener(app, config);
+  const url = await listener.listen();
+  // After listening: a key made by a start that then failed would never have been shown.
+  const account = await ensureAccountKey(app);
+  const jobs = runJobs(app);
+  app.log.info({ url }, "started");
+  process.stdout.write(
+    banner({
+      url,
+      dataDir: config.dataDir,
+      signInToken: createSignInToken(app, account.id),
+      newKey: account.key,
+      hasEnvironmentKey: config.accountKey !== undefined,
+    }),
+  );
+
+  await stopRequested;
+  app.log.info("stopping");
+  await Promise.all([listener.close(), jobs]);
+  await closeServices(app);
+  await app.store.close();
+  app.log.info("stopped");
+}
+
+try {
+  await main();
+  process.exit(0);
+} catch (error) {
+  console.error(error instanceof StartupError ? error.message : error);
+  process.exit(1);
+}

@@ -1,0 +1,52 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { pipeline, Readable } from "node:stream";
+import type { Incoming } from "@/lib/api/definition";
+import type { Reply } from "@/lib/api/reply";
+import type { App } from "@/lib/workspace/app";
+
+export class NodeIncoming implements Incoming {
+  readonly method: string;
+  readonly headers: Incoming["headers"];
+  readonly hasBody: boolean;
+
+  constructor(
+    private readonly request: IncomingMessage,
+    private readonly response: ServerResponse,
+    readonly params: Incoming["params"],
+    readonly query: string,
+  ) {
+    this.method = request.method as string;
+    this.headers = request.headers as Incoming["headers"];
+    const { "content-length": length = "0", "transfer-encoding": encoding } = this.headers;
+    this.hasBody = length !== "0" || encoding !== undefined;
+  }
+
+  stream(): Readable {
+    // Only now, so that a caller who is refused is never asked to send the body.
+    if (this.headers.expect) this.response.writeContinue();
+    return this.request;
+  }
+
+  signal(): AbortSignal {
+    if (this.response.closed) return AbortSignal.abort();
+    const controller = new AbortController();
+    this.response.once("close", () => controller.abort());
+    return controller.signal;
+  }
+}
+
+export function send(app: App, response: ServerResponse, { status, headers, body }: Reply): void {
+  if (app.stopping.aborted) headers.connection = "close";
+  if (!(body instanceof Readable)) {
+    if (body !== undefined) headers["content-length"] = String(Buffer.byteLength(body));
+    response.writeHead(status, headers).end(body);
+  } else if (response.req.method === "HEAD") {
+    body.destroy();
+    response.writeHead(status, headers).end();
+  } else {
+    pipeline(body, response.writeHead(status, headers), (error) => {
+      const callerLeft = error?.code === "ERR_STREAM_PREMATURE_CLOSE";
+      if (error && !callerLeft) app.log.error({ err: error }, "a download broke off");
+    });
+  }
+}
