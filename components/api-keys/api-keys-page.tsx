@@ -4,7 +4,6 @@ import { KeyRound, Plus, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { usePages } from "@/components/api/queries";
 import { useSession } from "@/components/api/session";
-import type { ApiKey } from "@/components/api/shapes";
 import { AccountOnly } from "@/components/shell/account-only";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -15,11 +14,12 @@ import { Empty, ListStates } from "@/components/ui/states";
 import { actionsColumn, type Column, Table } from "@/components/ui/table";
 import { Ago, Countdown } from "@/components/ui/time";
 import { useFilter } from "@/components/ui/url-state";
+import type { ApiKeyInfo } from "@/lib/workspace/schemas";
 import { KeyMenu } from "./key-menu";
 import { NewApiKeyDialog } from "./new-key-dialog";
 import { SecretDialog } from "./secret-dialog";
 
-const COLUMNS: Column<ApiKey>[] = [
+const COLUMNS: Column<ApiKeyInfo>[] = [
   { header: "Name", className: "flex-2", cell: (key) => <Name apiKey={key} /> },
   {
     header: "Starts with",
@@ -61,7 +61,7 @@ export function ApiKeysPage(): ReactNode {
 
 function ApiKeys(): ReactNode {
   const [group, setGroup] = useFilter("group");
-  const list = usePages<ApiKey>({ path: "/v1/api-keys", query: { group } });
+  const list = usePages<ApiKeyInfo>({ path: "/v1/api-keys", query: { group } });
   const [secret, show] = useDialog();
   const dialog = (
     <NewApiKeyDialog
@@ -96,7 +96,7 @@ function ApiKeys(): ReactNode {
   );
 }
 
-function Name({ apiKey: { id, name, disabled } }: { apiKey: ApiKey }): ReactNode {
+function Name({ apiKey: { id, name, disabled } }: { apiKey: ApiKeyInfo }): ReactNode {
   return (
     <>
       <KeyRound className="text-muted" />

@@ -3,17 +3,17 @@ import { type ReactNode, useState } from "react";
 import { useAction } from "@/components/api/queries";
 import { api } from "@/components/api/request";
 import { useSession } from "@/components/api/session";
-import type { ApiKey } from "@/components/api/shapes";
 import { ConfirmDialog, FormDialog } from "@/components/ui/form-dialog";
 import { Menu } from "@/components/ui/menu";
 import { TOOLS, type Tool } from "@/lib/core/tools";
+import type { ApiKeyInfo } from "@/lib/workspace/schemas";
 import { ToolPicker } from "./tool-picker";
 
-function update({ id }: ApiKey, body: unknown): Promise<unknown> {
+function update({ id }: ApiKeyInfo, body: unknown): Promise<unknown> {
   return api({ method: "PATCH", path: `/v1/api-keys/${id}`, body });
 }
 
-export function KeyMenu({ apiKey }: { apiKey: ApiKey }): ReactNode {
+export function KeyMenu({ apiKey }: { apiKey: ApiKeyInfo }): ReactNode {
   const { id, name, group, disabled } = apiKey;
   const ownKey = useSession().me.id === id ? " This is your own key: you will be signed out." : "";
   const enable = useAction(() => update(apiKey, { disabled: false }), { done: `Enabled ${name}` });
@@ -52,7 +52,7 @@ export function KeyMenu({ apiKey }: { apiKey: ApiKey }): ReactNode {
   );
 }
 
-function ToolsDialog({ apiKey }: { apiKey: ApiKey }): ReactNode {
+function ToolsDialog({ apiKey }: { apiKey: ApiKeyInfo }): ReactNode {
   const [tools, setTools] = useState<readonly Tool[]>(apiKey.tools ?? TOOLS);
   return (
     <FormDialog

@@ -1,13 +1,13 @@
 import { TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { api } from "@/components/api/request";
-import type { NewApiKey } from "@/components/api/shapes";
 import { GroupField } from "@/components/groups/group-field";
 import { Field, Input } from "@/components/ui/fields";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Notice } from "@/components/ui/notice";
 import { Segmented } from "@/components/ui/segmented";
 import { TOOLS, type Tool } from "@/lib/core/tools";
+import type { NewApiKey } from "@/lib/workspace/schemas";
 import { ToolPicker } from "./tool-picker";
 
 const KINDS = { scoped: "One group", account: "Whole workspace" };

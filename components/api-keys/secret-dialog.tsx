@@ -1,10 +1,10 @@
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import type { NewApiKey } from "@/components/api/shapes";
 import { Button } from "@/components/ui/button";
 import { CopyBlock } from "@/components/ui/copy";
 import { Dialog, DialogActions, useCloseDialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
+import type { NewApiKey } from "@/lib/workspace/schemas";
 
 export function SecretDialog({ created }: { created: NewApiKey }): ReactNode {
   return (

@@ -1,11 +1,11 @@
 import { createContext, use } from "react";
 import type { Tool } from "@/lib/core/tools";
-import type { ApiKey } from "./shapes";
+import type { ApiKeyInfo } from "@/lib/workspace/schemas";
 
-export const SignedInKey = createContext<ApiKey | null>(null);
+export const SignedInKey = createContext<ApiKeyInfo | null>(null);
 
 export interface Session {
-  me: ApiKey;
+  me: ApiKeyInfo;
   isAccount: boolean;
   /** Whether the signed-in key has every one of these tools. */
   can: (...tools: Tool[]) => boolean;

@@ -3,12 +3,12 @@ import { parseAsInteger, parseAsString, useQueryStates } from "nuqs";
 import { type ReactNode, useId, useMemo } from "react";
 import { useDebounce } from "use-debounce";
 import { usePages, useRefresh } from "@/components/api/queries";
-import type { AuditEntry } from "@/components/api/shapes";
 import { Button } from "@/components/ui/button";
 import { CurlButton } from "@/components/ui/curl";
 import { Input } from "@/components/ui/fields";
 import { Toolbar } from "@/components/ui/layout";
 import { Empty, ListStates } from "@/components/ui/states";
+import type { AuditEntry } from "@/lib/workspace/schemas";
 import { AuditTable } from "./audit-table";
 import { TimeRangeButton } from "./time-range";
 

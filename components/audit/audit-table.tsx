@@ -1,6 +1,5 @@
 import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
-import type { AuditEntry } from "@/components/api/shapes";
 import { Badge } from "@/components/ui/badge";
 import { CopyBlock } from "@/components/ui/copy";
 import { Dialog, DialogButton } from "@/components/ui/dialog";
@@ -9,6 +8,7 @@ import { Link } from "@/components/ui/link";
 import { actionsColumn, Table } from "@/components/ui/table";
 import { Ago } from "@/components/ui/time";
 import type { RowSource } from "@/components/ui/use-rows";
+import type { AuditEntry } from "@/lib/workspace/schemas";
 
 interface Props {
   list: RowSource<AuditEntry>;
@@ -20,7 +20,7 @@ export function AuditTable({ list, ofOnePrimitive }: Props): ReactNode {
     <Table
       label="Audit entries"
       list={list}
-      keyOf={({ id }) => String(id)}
+      keyOf={({ id }) => id}
       columns={[
         { header: "When", className: "w-16 text-muted", cell: ({ at }) => <Ago at={at} /> },
         {

@@ -1,15 +1,15 @@
 import { Gauge, Pencil, Trash2 } from "lucide-react";
 import { useParams, useRouter } from "next/navigation";
 import { api } from "@/components/api/request";
-import type { Group } from "@/components/api/shapes";
 import { NameField } from "@/components/ui/fields";
 import { ConfirmDialog, FormDialog } from "@/components/ui/form-dialog";
 import { formatBytes, plural } from "@/components/ui/format";
 import type { MenuItem } from "@/components/ui/menu";
 import { bytesOf, SizeField } from "@/components/ui/size-field";
+import type { GroupInfo } from "@/lib/workspace/schemas";
 
 /** What an account key may do to a group, for menus and for the settings tab. */
-export function useGroupActions(group: Group): Record<"rename" | "cap" | "delete", MenuItem> {
+export function useGroupActions(group: GroupInfo): Record<"rename" | "cap" | "delete", MenuItem> {
   const { name, primitives } = group;
   const router = useRouter();
   const isOpen = useParams().name === name;
@@ -21,7 +21,7 @@ export function useGroupActions(group: Group): Record<"rename" | "cap" | "delete
       description="Its primitives and API keys stay with it. Calls that name the group must use the new name."
       submit="Rename"
       action={async (body) => {
-        const renamed = await api<Group>({ method: "PATCH", path, body });
+        const renamed = await api<GroupInfo>({ method: "PATCH", path, body });
         if (isOpen) router.replace(`/groups/${renamed.name}/settings`);
       }}
     >

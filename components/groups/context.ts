@@ -1,10 +1,10 @@
 import { createContext, use } from "react";
-import type { Group } from "@/components/api/shapes";
+import type { GroupInfo } from "@/lib/workspace/schemas";
 
-export const OpenGroup = createContext<Group | null>(null);
+export const OpenGroup = createContext<GroupInfo | null>(null);
 
 /** The group whose page is open. */
-export function useGroup(): Group {
+export function useGroup(): GroupInfo {
   const group = use(OpenGroup);
   if (!group) throw new Error("useGroup needs a group's page around it");
   return group;

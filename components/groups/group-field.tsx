@@ -1,8 +1,8 @@
 import { type ReactNode, useId, useState } from "react";
 import { usePages } from "@/components/api/queries";
 import { useSession } from "@/components/api/session";
-import type { Group } from "@/components/api/shapes";
 import { Field, Input, Select } from "@/components/ui/fields";
+import type { GroupInfo } from "@/lib/workspace/schemas";
 
 const MAX_CHOICES = 50;
 
@@ -17,8 +17,8 @@ export function GroupField({ defaultValue }: { defaultValue?: string }): ReactNo
 function GroupChoice({ defaultValue }: { defaultValue?: string }): ReactNode {
   const listId = useId();
   const [chosen, setChosen] = useState(defaultValue);
-  const first = usePages<Group>({ path: "/v1/groups", query: { limit: MAX_CHOICES } });
-  const matching = usePages<Group>(
+  const first = usePages<GroupInfo>({ path: "/v1/groups", query: { limit: MAX_CHOICES } });
+  const matching = usePages<GroupInfo>(
     { path: "/v1/groups", query: { search: chosen, limit: MAX_CHOICES } },
     { enabled: first.hasMore },
   );

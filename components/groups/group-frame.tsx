@@ -5,13 +5,13 @@ import type { ReactNode } from "react";
 import { useApi } from "@/components/api/queries";
 import { hasStatus } from "@/components/api/request";
 import { useSession } from "@/components/api/session";
-import type { Group } from "@/components/api/shapes";
 import { NewPrimitiveButton } from "@/components/primitive/create-dialog";
 import { NotFound } from "@/components/shell/not-found-page";
 import { Badge } from "@/components/ui/badge";
 import { Crumb, PageHeader } from "@/components/ui/layout";
 import { Loaded } from "@/components/ui/states";
 import { Tabs } from "@/components/ui/tabs";
+import type { GroupInfo } from "@/lib/workspace/schemas";
 import { OpenGroup } from "./context";
 import { storageOf } from "./storage";
 
@@ -20,7 +20,7 @@ export function GroupFrame({ children }: { children: ReactNode }): ReactNode {
   const { name } = useParams<{ name: string }>();
   const { isAccount } = useSession();
   const href = `/groups/${name}`;
-  const query = useApi<Group>({ path: `/v1${href}` });
+  const query = useApi<GroupInfo>({ path: `/v1${href}` });
   if (hasStatus(query.error, 404) || hasStatus(query.error, 403)) return <NotFound what="group" />;
   return (
     <Loaded query={query}>

@@ -5,7 +5,6 @@ import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { usePages } from "@/components/api/queries";
 import { api } from "@/components/api/request";
-import type { Group } from "@/components/api/shapes";
 import { AccountOnly } from "@/components/shell/account-only";
 import { CurlButton } from "@/components/ui/curl";
 import { DialogButton } from "@/components/ui/dialog";
@@ -17,12 +16,13 @@ import { Menu } from "@/components/ui/menu";
 import { Empty, ListStates } from "@/components/ui/states";
 import { actionsColumn, type Column, createdColumn, RowLink, Table } from "@/components/ui/table";
 import { useFilter } from "@/components/ui/url-state";
+import type { GroupInfo } from "@/lib/workspace/schemas";
 import { useGroupActions } from "./actions";
 import { storageOf } from "./storage";
 
 const PURPOSE = "A group holds one agent's primitives. An API key can be scoped to it.";
 
-const COLUMNS: Column<Group>[] = [
+const COLUMNS: Column<GroupInfo>[] = [
   {
     header: "Name",
     className: "flex-1",
@@ -61,7 +61,7 @@ export function GroupsPage(): ReactNode {
 function GroupTable(): ReactNode {
   const [search, setSearch] = useFilter("search");
   const request = { path: "/v1/groups", query: { search: search.trim().toLowerCase() } };
-  const list = usePages<Group>(request);
+  const list = usePages<GroupInfo>(request);
   return (
     <>
       <Toolbar>
@@ -88,7 +88,7 @@ function GroupTable(): ReactNode {
   );
 }
 
-function RowMenu({ group }: { group: Group }): ReactNode {
+function RowMenu({ group }: { group: GroupInfo }): ReactNode {
   return <Menu label={`Actions for ${group.name}`} items={Object.values(useGroupActions(group))} />;
 }
 
@@ -100,7 +100,7 @@ function NewGroupButton(): ReactNode {
       description={PURPOSE}
       submit="Create"
       action={async (body) => {
-        const { name } = await api<Group>({ method: "POST", path: "/v1/groups", body });
+        const { name } = await api<GroupInfo>({ method: "POST", path: "/v1/groups", body });
         router.push(`/groups/${name}`);
       }}
     >

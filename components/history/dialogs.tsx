@@ -1,12 +1,12 @@
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/request";
-import type { PrimitiveInfo, SnapshotInfo } from "@/components/api/shapes";
 import { GroupField } from "@/components/groups/group-field";
 import { usePrimitive } from "@/components/primitive/context";
 import { Checkbox, NameField } from "@/components/ui/fields";
 import { ConfirmDialog, FormDialog } from "@/components/ui/form-dialog";
 import { formatDateTime } from "@/components/ui/format";
+import type { PrimitiveInfo, SnapshotInfo } from "@/lib/primitives/schemas";
 import { snapshotName } from "./snapshots";
 
 export function TakeSnapshotDialog(): ReactNode {

@@ -2,13 +2,13 @@ import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { usePages } from "@/components/api/queries";
 import { api, hasStatus } from "@/components/api/request";
-import type { PrimitiveInfo } from "@/components/api/shapes";
 import { primitiveRequest, usePrimitive } from "@/components/primitive/context";
 import { TypeIcon } from "@/components/primitive/types";
 import { Button } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
 import { Loaded } from "@/components/ui/states";
 import { Ago } from "@/components/ui/time";
+import type { PrimitiveInfo } from "@/lib/primitives/schemas";
 
 const FORKS_AT_ONCE = 12;
 const MAX_ANCESTORS = 8;

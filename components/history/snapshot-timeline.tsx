@@ -1,6 +1,5 @@
 import { Camera, GitFork, RotateCcw, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { SnapshotInfo } from "@/components/api/shapes";
 import { usePrimitive } from "@/components/primitive/context";
 import { Button } from "@/components/ui/button";
 import { DialogButton } from "@/components/ui/dialog";
@@ -8,6 +7,7 @@ import { formatBytes, formatCount, formatDateTime } from "@/components/ui/format
 import { Menu } from "@/components/ui/menu";
 import { Ago } from "@/components/ui/time";
 import { Moment } from "@/components/ui/timeline";
+import type { SnapshotInfo } from "@/lib/primitives/schemas";
 import { DeleteSnapshotDialog, ForkDialog, RestoreDialog, TakeSnapshotDialog } from "./dialogs";
 import { snapshotName } from "./snapshots";
 

@@ -1,7 +1,7 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { type Page, useApi } from "@/components/api/queries";
-import type { SnapshotInfo } from "@/components/api/shapes";
 import { usePrimitive } from "@/components/primitive/context";
+import type { SnapshotInfo } from "@/lib/primitives/schemas";
 
 /** All of the open primitive's snapshots, newest first. */
 export function useSnapshots(): UseQueryResult<Page<SnapshotInfo>> {

@@ -1,9 +1,9 @@
 import { Ghost } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
-import type { KvEntry } from "@/components/api/shapes";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Empty } from "@/components/ui/states";
+import type { KvEntry } from "@/lib/types/kv/schemas";
 import { type Content, contentOf } from "./content";
 import type { KeyEditor } from "./use-key-editor";
 import { ValueView } from "./value-view";

@@ -1,10 +1,10 @@
 import { fromUint8Array, toUint8Array } from "js-base64";
-import type { KvEntry } from "@/components/api/shapes";
 import type { Bytes } from "@/components/ui/bytes";
 import { formatBytes } from "@/components/ui/format";
 import { formatJson, toRawJson } from "@/components/ui/json-text";
 import type { RawJson } from "@/lib/core/json";
 import { MAX_KV_VALUE_BYTES } from "@/lib/core/limits";
+import type { KvEntry } from "@/lib/types/kv/schemas";
 
 /** A value as it is edited: JSON as text, or bytes. */
 export type Content = string | Bytes;

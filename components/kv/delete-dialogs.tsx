@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
 import { api } from "@/components/api/request";
-import type { KvEntry } from "@/components/api/shapes";
 import { usePrimitive } from "@/components/primitive/context";
 import { discardDrafts, setDraft } from "@/components/ui/drafts";
 import { ConfirmDialog } from "@/components/ui/form-dialog";
 import { formatCount, plural } from "@/components/ui/format";
 import { toast } from "@/components/ui/toast";
 import { MAX_BATCH_ITEMS } from "@/lib/core/limits";
+import type { KvEntry } from "@/lib/types/kv/schemas";
 import { useKeyRequest } from "./requests";
 
 const NAMED_KEYS = 8;

@@ -3,13 +3,13 @@ import { Popover } from "radix-ui";
 import { type ReactNode, useState } from "react";
 import { useAction } from "@/components/api/queries";
 import { api } from "@/components/api/request";
-import type { KvEntry } from "@/components/api/shapes";
 import { usePrimitive } from "@/components/primitive/context";
 import { Button } from "@/components/ui/button";
 import { Field, Input } from "@/components/ui/fields";
 import { valuesOf } from "@/components/ui/form-dialog";
 import { Notice } from "@/components/ui/notice";
 import { Countdown } from "@/components/ui/time";
+import type { KvEntry } from "@/lib/types/kv/schemas";
 
 /** A key's time to live, counting down, and edited where it stands. */
 export function Expiry({ entry }: { entry: KvEntry }): ReactNode {

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { api } from "@/components/api/request";
-import type { KvEntry } from "@/components/api/shapes";
 import { usePrimitive } from "@/components/primitive/context";
 import { Field, Input } from "@/components/ui/fields";
 import { FormDialog } from "@/components/ui/form-dialog";
+import type { KvEntry } from "@/lib/types/kv/schemas";
 
 export function isCounter({ encoding, value }: KvEntry): boolean {
   return encoding === "json" && /^-?\d{1,19}$/.test(value?.text ?? "");

@@ -1,7 +1,6 @@
 import { Diff, Download, Ghost, Trash2, Upload } from "lucide-react";
 import type { ReactNode } from "react";
 import { useAction } from "@/components/api/queries";
-import type { KvEntry } from "@/components/api/shapes";
 import { saveFile } from "@/components/api/transfer";
 import { usePrimitive } from "@/components/primitive/context";
 import { Badge } from "@/components/ui/badge";
@@ -15,6 +14,7 @@ import { Notice } from "@/components/ui/notice";
 import { shortcutLabel, useShortcut } from "@/components/ui/shortcut";
 import { Empty, Loaded } from "@/components/ui/states";
 import { Ago } from "@/components/ui/time";
+import type { KvEntry } from "@/lib/types/kv/schemas";
 import { ConflictDialog } from "./conflict-dialog";
 import { type Content, readValueFile } from "./content";
 import { DeleteKeyDialog } from "./delete-dialogs";

@@ -1,7 +1,6 @@
 import { Binary, Braces, Plus, RefreshCw, Timer, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { type Pages, useApi, usePages, useRefresh } from "@/components/api/queries";
-import type { KvEntry, PrimitiveStats } from "@/components/api/shapes";
 import { usePrimitive } from "@/components/primitive/context";
 import { Button } from "@/components/ui/button";
 import { CurlButton } from "@/components/ui/curl";
@@ -15,6 +14,8 @@ import { Empty, ListStates, NotAllowed } from "@/components/ui/states";
 import { Countdown } from "@/components/ui/time";
 import { useFilter } from "@/components/ui/url-state";
 import { VirtualList } from "@/components/ui/virtual-list";
+import type { PrimitiveStats } from "@/lib/primitives/schemas";
+import type { KvEntry } from "@/lib/types/kv/schemas";
 import { DeleteKeysDialog, DeletePrefixDialog } from "./delete-dialogs";
 import { NewKeyDialog } from "./new-key-dialog";
 import { useKeyRequest } from "./requests";

@@ -1,6 +1,6 @@
 import { type ApiRequest, api, encodeSegment, hasStatus } from "@/components/api/request";
-import type { KvEntry } from "@/components/api/shapes";
 import { usePrimitive } from "@/components/primitive/context";
+import type { KvEntry } from "@/lib/types/kv/schemas";
 
 /** The call that reads a key. Spread it to make the others. Its path also names the key's draft. */
 export function useKeyRequest(): (key: string) => ApiRequest {

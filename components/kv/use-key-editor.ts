@@ -2,10 +2,10 @@ import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
 import { type Loadable, queryKeyOf, useAction } from "@/components/api/queries";
 import { api, hasStatus } from "@/components/api/request";
-import type { KvEntry } from "@/components/api/shapes";
 import { getDraft, useDraft } from "@/components/ui/drafts";
 import { toast } from "@/components/ui/toast";
 import { MINUTE_MS, SECOND_MS } from "@/lib/core/limits";
+import type { KvEntry } from "@/lib/types/kv/schemas";
 import { type Content, contentOf, isSameValue, valueFields } from "./content";
 import { readEntry, useKeyRequest } from "./requests";
 

@@ -5,12 +5,13 @@ import { twMerge } from "tailwind-merge";
 import { curlCommand } from "@/components/api/curl";
 import { useAction, useApi } from "@/components/api/queries";
 import { api } from "@/components/api/request";
-import type { NewApiKey, PrimitiveInfo, PrimitiveStats } from "@/components/api/shapes";
 import { primitiveRequest } from "@/components/primitive/context";
 import { Button, LinkButton } from "@/components/ui/button";
 import { CopyBlock } from "@/components/ui/copy";
 import { Card, PageBody } from "@/components/ui/layout";
 import { SECOND_MS } from "@/lib/core/limits";
+import type { PrimitiveInfo, PrimitiveStats } from "@/lib/primitives/schemas";
+import type { NewApiKey } from "@/lib/workspace/schemas";
 import { createKvStore, loadSampleData } from "./sample-data";
 
 const GROUP = "default";

@@ -4,13 +4,13 @@ import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { useApi } from "@/components/api/queries";
 import { useSession } from "@/components/api/session";
-import type { Workspace } from "@/components/api/shapes";
 import { NewPrimitiveButton } from "@/components/primitive/create-dialog";
 import { PageBody, PageHeader } from "@/components/ui/layout";
 import { Loaded } from "@/components/ui/states";
 import { useSelection } from "@/components/ui/url-state";
 import { UsageCard } from "@/components/usage/usage-card";
 import { WorkspaceFigures } from "@/components/workspace/figures";
+import type { WorkspaceInfo } from "@/lib/workspace/schemas";
 import { FirstRun } from "./first-run";
 import { RecentActivity } from "./recent-activity";
 
@@ -21,7 +21,7 @@ export function OverviewPage(): ReactNode {
 }
 
 function Overview(): ReactNode {
-  const workspace = useApi<Workspace>({ path: "/v1/workspace" });
+  const workspace = useApi<WorkspaceInfo>({ path: "/v1/workspace" });
   // The guide stays up once its first step has made a primitive.
   const [firstId, setFirstId] = useSelection("first");
   return (

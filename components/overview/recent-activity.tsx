@@ -1,11 +1,11 @@
 import { ScrollText } from "lucide-react";
 import type { ReactNode } from "react";
 import { usePages } from "@/components/api/queries";
-import type { AuditEntry } from "@/components/api/shapes";
 import { AuditTable } from "@/components/audit/audit-table";
 import { LinkButton } from "@/components/ui/button";
 import { Card } from "@/components/ui/layout";
 import { Empty, ListStates } from "@/components/ui/states";
+import type { AuditEntry } from "@/lib/workspace/schemas";
 
 export function RecentActivity(): ReactNode {
   const list = usePages<AuditEntry>({ path: "/v1/audit", query: { limit: 8 } });

@@ -1,7 +1,7 @@
 import { fromUint8Array } from "js-base64";
 import { api, hasStatus } from "@/components/api/request";
-import type { PrimitiveInfo } from "@/components/api/shapes";
 import { primitiveRequest } from "@/components/primitive/context";
+import type { PrimitiveInfo } from "@/lib/primitives/schemas";
 
 const PLAN_KEY = "run:1042:plan";
 const PLAN = {

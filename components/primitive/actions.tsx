@@ -3,13 +3,13 @@ import { useParams, useRouter } from "next/navigation";
 import { useAction } from "@/components/api/queries";
 import { api } from "@/components/api/request";
 import { useSession } from "@/components/api/session";
-import type { PrimitiveInfo } from "@/components/api/shapes";
 import { download } from "@/components/api/transfer";
 import { discardDrafts } from "@/components/ui/drafts";
 import { NameField } from "@/components/ui/fields";
 import { ConfirmDialog, FormDialog } from "@/components/ui/form-dialog";
 import { formatBytes } from "@/components/ui/format";
 import type { MenuItem } from "@/components/ui/menu";
+import type { PrimitiveInfo } from "@/lib/primitives/schemas";
 import { primitiveRequest } from "./context";
 import { TYPES } from "./types";
 

@@ -1,7 +1,7 @@
 import { createContext, use } from "react";
 import { type ApiRequest, encodeSegment } from "@/components/api/request";
 import { type Session, useSession } from "@/components/api/session";
-import type { PrimitiveInfo } from "@/components/api/shapes";
+import type { PrimitiveInfo } from "@/lib/primitives/schemas";
 
 type RequestParts = Omit<ApiRequest, "path">;
 

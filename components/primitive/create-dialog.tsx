@@ -3,11 +3,11 @@ import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/request";
 import { useSession } from "@/components/api/session";
-import type { PrimitiveInfo } from "@/components/api/shapes";
 import { GroupField } from "@/components/groups/group-field";
 import { DialogButton } from "@/components/ui/dialog";
 import { NameField } from "@/components/ui/fields";
 import { FormDialog } from "@/components/ui/form-dialog";
+import type { PrimitiveInfo } from "@/lib/primitives/schemas";
 import { OFFERED_TYPES, TYPES, TypeIcon } from "./types";
 
 export function NewPrimitiveButton({ group }: { group?: string }): ReactNode {

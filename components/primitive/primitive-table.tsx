@@ -1,7 +1,6 @@
 import { GitFork, Pause, Shapes } from "lucide-react";
 import type { ReactNode } from "react";
 import { usePages } from "@/components/api/queries";
-import type { PrimitiveInfo } from "@/components/api/shapes";
 import { Badge } from "@/components/ui/badge";
 import { CurlButton } from "@/components/ui/curl";
 import { SearchInput, Select } from "@/components/ui/fields";
@@ -13,6 +12,7 @@ import { Empty, ListStates } from "@/components/ui/states";
 import { actionsColumn, createdColumn, RowLink, Table } from "@/components/ui/table";
 import { useFilter } from "@/components/ui/url-state";
 import { MAX_PRIMITIVES_PAGE_ITEMS } from "@/lib/core/limits";
+import type { PrimitiveInfo } from "@/lib/primitives/schemas";
 import { usePrimitiveActions } from "./actions";
 import { NewPrimitiveButton } from "./create-dialog";
 import { OFFERED_TYPES, TYPES, TypeIcon } from "./types";

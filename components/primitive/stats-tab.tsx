@@ -2,13 +2,13 @@
 
 import type { ReactNode } from "react";
 import { useApi } from "@/components/api/queries";
-import type { PrimitiveStats } from "@/components/api/shapes";
 import { useSnapshots } from "@/components/history/snapshots";
 import { formatBytes, formatCount } from "@/components/ui/format";
 import { Figures, PageBody } from "@/components/ui/layout";
 import { Loaded } from "@/components/ui/states";
 import { Ago } from "@/components/ui/time";
 import { UsageCard } from "@/components/usage/usage-card";
+import type { PrimitiveStats } from "@/lib/primitives/schemas";
 import { usePrimitive } from "./context";
 import { TYPES } from "./types";
 

@@ -7,7 +7,7 @@ import {
   Settings,
   Shapes,
 } from "lucide-react";
-import type { ApiKey } from "@/components/api/shapes";
+import type { ApiKeyInfo } from "@/lib/workspace/schemas";
 
 export interface PageLink {
   name: string;
@@ -25,7 +25,7 @@ const ACCOUNT_PAGES: PageLink[] = [
 ];
 
 /** The top-level pages that a key may open. */
-export function pagesFor({ group }: ApiKey): PageLink[] {
+export function pagesFor({ group }: ApiKeyInfo): PageLink[] {
   return group === null
     ? ACCOUNT_PAGES
     : [{ name: "Primitives", href: `/groups/${group}`, icon: Shapes }];

@@ -4,9 +4,10 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useState } from "react";
 import { usePages } from "@/components/api/queries";
 import { useSession } from "@/components/api/session";
-import type { Group, PrimitiveInfo } from "@/components/api/shapes";
 import { TypeIcon } from "@/components/primitive/types";
 import { Modal, useCloseDialog } from "@/components/ui/dialog";
+import type { PrimitiveInfo } from "@/lib/primitives/schemas";
+import type { GroupInfo } from "@/lib/workspace/schemas";
 import { pagesFor } from "./pages";
 
 interface Result {
@@ -31,7 +32,7 @@ function useResults(text: string): Results {
     path: "/v1/primitives",
     query: { search, limit: 8 },
   });
-  const groups = usePages<Group>(
+  const groups = usePages<GroupInfo>(
     { path: "/v1/groups", query: { search, limit: 5 } },
     { enabled: isAccount },
   );

@@ -6,19 +6,19 @@ import type { ReactNode } from "react";
 import { useApi } from "@/components/api/queries";
 import { hasStatus } from "@/components/api/request";
 import { SignedInKey } from "@/components/api/session";
-import type { ApiKey } from "@/components/api/shapes";
 import { Button } from "@/components/ui/button";
 import { DialogButton, Modal, useDialog } from "@/components/ui/dialog";
 import { Title } from "@/components/ui/layout";
 import { useShortcut } from "@/components/ui/shortcut";
 import { Failed, Loading } from "@/components/ui/states";
+import type { ApiKeyInfo } from "@/lib/workspace/schemas";
 import { Logo } from "./logo";
 import { Palette } from "./palette";
 import { Sidebar } from "./sidebar";
 
 /** The frame of every signed-in page. A 401 anywhere leads to sign-in; see `Providers`. */
 export function Shell({ children }: { children: ReactNode }): ReactNode {
-  const { data: me, error, refetch } = useApi<ApiKey>({ path: "/v1/me" });
+  const { data: me, error, refetch } = useApi<ApiKeyInfo>({ path: "/v1/me" });
   if (me) {
     return (
       <SignedInKey value={me}>

@@ -3,12 +3,13 @@ import { useParams, usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { type Page, useApi } from "@/components/api/queries";
 import { useSession } from "@/components/api/session";
-import type { Group, PrimitiveInfo } from "@/components/api/shapes";
 import { primitiveRequest } from "@/components/primitive/context";
 import { TypeIcon } from "@/components/primitive/types";
 import { Button } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
 import { shortcutLabel } from "@/components/ui/shortcut";
+import type { PrimitiveInfo } from "@/lib/primitives/schemas";
+import type { GroupInfo } from "@/lib/workspace/schemas";
 import { AccountMenu } from "./account-menu";
 import { Logo } from "./logo";
 import { pagesFor } from "./pages";
@@ -53,7 +54,7 @@ export function Sidebar({ onSearch }: { onSearch?: () => void }): ReactNode {
 }
 
 function Groups(): ReactNode {
-  const { data } = useApi<Page<Group>>({ path: "/v1/groups", query: { limit: LISTED } });
+  const { data } = useApi<Page<GroupInfo>>({ path: "/v1/groups", query: { limit: LISTED } });
   return (
     <Section title="Groups" moreHref={data?.next_cursor && "/groups"}>
       {data?.data.map(({ name, primitives }) => (

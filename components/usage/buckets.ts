@@ -1,5 +1,5 @@
-import type { Usage } from "@/components/api/shapes";
 import { HOUR_MS } from "@/lib/core/limits";
+import type { UsageReport } from "@/lib/workspace/schemas";
 
 interface Range {
   bars: number;
@@ -26,7 +26,11 @@ export function rangeStart({ bars, barMs }: Range, now: number): number {
 }
 
 /** The API leaves out hours with no traffic; a chart needs every bar. */
-export function bucketsOf(hours: Usage["data"], { bars, barMs }: Range, since: number): Bucket[] {
+export function bucketsOf(
+  hours: UsageReport["data"],
+  { bars, barMs }: Range,
+  since: number,
+): Bucket[] {
   const buckets = Array.from({ length: bars }, (_, index) => ({
     start: since + index * barMs,
     operations: 0,

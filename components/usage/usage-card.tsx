@@ -1,13 +1,13 @@
 import { keepPreviousData } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { useApi } from "@/components/api/queries";
-import type { Usage } from "@/components/api/shapes";
 import { Card } from "@/components/ui/layout";
 import { Segmented } from "@/components/ui/segmented";
 import { Loaded } from "@/components/ui/states";
 import { useNow } from "@/components/ui/time";
 import { useFilter } from "@/components/ui/url-state";
 import { MINUTE_MS } from "@/lib/core/limits";
+import type { UsageReport } from "@/lib/workspace/schemas";
 import { bucketsOf, RANGES, type RangeName, rangeStart } from "./buckets";
 import { UsageChart } from "./usage-chart";
 
@@ -19,7 +19,7 @@ export function UsageCard(scope: { group?: string; primitive?: string }): ReactN
   const name = Object.hasOwn(RANGES, chosen) ? (chosen as RangeName) : "day";
   const range = RANGES[name];
   const since = rangeStart(range, useNow(MINUTE_MS));
-  const usage = useApi<Usage>(
+  const usage = useApi<UsageReport>(
     { path: "/v1/usage", query: { ...scope, since } },
     { placeholderData: keepPreviousData, refetchInterval: MINUTE_MS },
   );

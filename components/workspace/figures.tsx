@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
 import { useApi } from "@/components/api/queries";
-import type { Usage, Workspace } from "@/components/api/shapes";
 import { formatBytes, formatCount } from "@/components/ui/format";
 import { Figures } from "@/components/ui/layout";
+import type { UsageReport, WorkspaceInfo } from "@/lib/workspace/schemas";
 
-export function WorkspaceFigures({ workspace }: { workspace: Workspace }): ReactNode {
-  const usage = useApi<Usage>({ path: "/v1/usage" }).data;
+export function WorkspaceFigures({ workspace }: { workspace: WorkspaceInfo }): ReactNode {
+  const usage = useApi<UsageReport>({ path: "/v1/usage" }).data;
   return (
     <Figures
       items={{

@@ -1,13 +1,13 @@
 import { type ReactNode, useState } from "react";
 import { api } from "@/components/api/request";
-import type { Workspace } from "@/components/api/shapes";
 import { Field, Select } from "@/components/ui/fields";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { formatBytes } from "@/components/ui/format";
 import { bytesOf, SizeField } from "@/components/ui/size-field";
 import { STARTER_MAX_PRIMITIVES, STARTER_STORAGE_CAP_BYTES } from "@/lib/core/limits";
+import type { WorkspaceInfo } from "@/lib/workspace/schemas";
 
-type Plan = Workspace["plan"];
+type Plan = WorkspaceInfo["plan"];
 
 export const PLANS: Record<Plan, string> = {
   starter: "Starter",
@@ -22,7 +22,7 @@ export function describePlan(plan: Plan): string {
     : "Every feature, with no limit on primitives or storage.";
 }
 
-export function PlanDialog({ workspace }: { workspace: Workspace }): ReactNode {
+export function PlanDialog({ workspace }: { workspace: WorkspaceInfo }): ReactNode {
   const [plan, setPlan] = useState(workspace.plan);
   return (
     <FormDialog

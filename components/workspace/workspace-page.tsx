@@ -4,7 +4,6 @@ import { Pencil } from "lucide-react";
 import type { ReactNode } from "react";
 import { useApi } from "@/components/api/queries";
 import { api } from "@/components/api/request";
-import type { Workspace } from "@/components/api/shapes";
 import { AccountOnly } from "@/components/shell/account-only";
 import { ActionButton, Setting } from "@/components/ui/action";
 import { Field, Input } from "@/components/ui/fields";
@@ -15,6 +14,7 @@ import { Meter } from "@/components/ui/meter";
 import { Loaded } from "@/components/ui/states";
 import { UsageCard } from "@/components/usage/usage-card";
 import { SECOND_MS, STARTER_MAX_PRIMITIVES } from "@/lib/core/limits";
+import type { WorkspaceInfo } from "@/lib/workspace/schemas";
 import { WorkspaceFigures } from "./figures";
 import { describePlan, PLANS, PlanDialog } from "./plan-dialog";
 
@@ -29,7 +29,7 @@ export function WorkspacePage(): ReactNode {
 
 function Settings(): ReactNode {
   return (
-    <Loaded query={useApi<Workspace>({ path: "/v1/workspace" })}>
+    <Loaded query={useApi<WorkspaceInfo>({ path: "/v1/workspace" })}>
       {(workspace) => (
         <PageBody className="max-w-3xl gap-3">
           <WorkspaceFigures workspace={workspace} />
@@ -42,7 +42,7 @@ function Settings(): ReactNode {
   );
 }
 
-function Plan({ workspace }: { workspace: Workspace }): ReactNode {
+function Plan({ workspace }: { workspace: WorkspaceInfo }): ReactNode {
   const { plan, primitives, size_bytes, storage_cap_bytes } = workspace;
   const change = {
     label: "Change plan",
@@ -67,7 +67,7 @@ function Plan({ workspace }: { workspace: Workspace }): ReactNode {
           <Allowance
             label="Storage"
             used={size_bytes}
-            cap={storage_cap_bytes ?? 0}
+            cap={storage_cap_bytes}
             format={formatBytes}
           />
         </>
