@@ -56,3 +56,26 @@ export const MAX_SQL_WORKER_MEMORY_BYTES = GIB;
 export const MAX_SQL_WORKER_CONNECTIONS = 16;
 export const MAX_DB_CACHE_FILES = 512;
 export const MAX_DB_CACHE_BYTES = 2 * MAX_DB_BYTES;
+
+// Files and objects
+export const MAX_CONTENT_BYTES = 5 * GIB;
+/** Content up to this size is kept in its record, and anything larger in a blob. */
+export const MAX_INLINE_BYTES = 64 * KIB;
+export const MAX_CONTENT_TYPE_CHARS = 255;
+export const MAX_OBJECT_METADATA_BYTES = 8 * KIB;
+export const DEFAULT_SIGNED_URL_MS = 15 * MINUTE_MS;
+export const MAX_SIGNED_URL_MS = 7 * DAY_MS;
+/** The file that an edit reads and the one that it makes, and the text of an append. */
+export const MAX_EDIT_BYTES = 32 * MIB;
+export const MAX_GLOB_CHARS = 256;
+export const MAX_PATTERN_CHARS = 1024;
+/** A longer line is searched in parts of about this size. */
+export const MAX_GREP_LINE_BYTES = 32 * MIB;
+export const MAX_GREP_TEXT_CHARS = 4096;
+/** For one edit, or for one batch of a search. */
+export const MAX_TEXT_TASK_MS = 30 * SECOND_MS;
+export const MAX_ARCHIVE_BYTES = 5 * GIB;
+export const MAX_ARCHIVE_ENTRIES = 250_000;
+/** Past `ARCHIVE_RATIO_FROM_BYTES`, an archive may unpack to this many times its own size. */
+export const MAX_ARCHIVE_RATIO = 200;
+export const ARCHIVE_RATIO_FROM_BYTES = 256 * MIB;
