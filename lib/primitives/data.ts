@@ -4,16 +4,16 @@ import type { Writer } from "@/lib/store/store";
 import { type Change, recordAudit } from "@/lib/workspace/audit";
 import { writeAs } from "@/lib/workspace/callers";
 import { Draft } from "./draft";
-import { loadPrimitive, type PrimitiveContext, requireUnpaused } from "./rows";
+import { loadHead, type PrimitiveContext, requireUnpaused } from "./rows";
 import { inTurn, loadForWriting } from "./turns";
 
 /** One consistent read of a primitive. */
 export function readData<T>(
-  { app, primitive }: PrimitiveContext,
+  { app, primitive, branch }: PrimitiveContext,
   work: (view: View, now: number) => Promise<T>,
 ): Promise<T> {
   return app.store.read(async (tx) => {
-    const { line } = requireUnpaused(await loadPrimitive(tx, primitive.id));
+    const { line } = requireUnpaused(await loadHead(tx, primitive.id, branch));
     return work(await viewOfHead(tx, line), app.now());
   });
 }
@@ -39,7 +39,9 @@ export async function applyWrite<T>(
   change: Change | ((result: T) => Change | undefined),
   work: (draft: Draft) => Promise<T>,
 ): Promise<T> {
-  const primitive = requireUnpaused(await loadForWriting(tx, ctx.app, ctx.primitive.id));
+  const primitive = requireUnpaused(
+    await loadForWriting(tx, ctx.app, ctx.primitive.id, ctx.branch),
+  );
   const draft = await Draft.open(tx, ctx.app, primitive);
   const result = await work(draft);
   const made = typeof change === "function" ? change(result) : change;

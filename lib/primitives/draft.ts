@@ -4,7 +4,7 @@ import type { Writer } from "@/lib/store/store";
 import type { App } from "@/lib/workspace/app";
 import { loadGroup } from "@/lib/workspace/groups";
 import { loadRoom, type Room, requireRoom } from "@/lib/workspace/plans";
-import { changePrimitive } from "./rows";
+import { changePrimitive, type HeadRow } from "./rows";
 import { type Totals, totalsCell } from "./totals";
 
 /** A primitive's data while one write changes it: its head, its totals and its version counter. */
@@ -17,7 +17,7 @@ export class Draft {
   private constructor(
     readonly tx: Writer,
     readonly app: App,
-    readonly primitive: PrimitiveRow,
+    readonly primitive: HeadRow,
     private readonly totalsBefore: Totals,
     private readonly room: Room[],
   ) {
@@ -28,7 +28,7 @@ export class Draft {
   }
 
   /** Save one draft before opening another in the same write. */
-  static async open(tx: Writer, app: App, primitive: PrimitiveRow): Promise<Draft> {
+  static async open(tx: Writer, app: App, primitive: HeadRow): Promise<Draft> {
     const room = await loadRoom(tx, await loadGroup(tx, primitive.group_name));
     const totals = (await tx.load(totalsCell, primitive.line)) as Totals;
     return new Draft(tx, app, primitive, totals, room);
@@ -69,6 +69,6 @@ export class Draft {
     ) {
       tx.stage(totalsCell, this.head.line, { ...totals });
     }
-    return changePrimitive(tx, this.app, this.primitive.id, changes);
+    return changePrimitive(tx, this.app, this.primitive.id, changes, this.primitive.branch);
   }
 }

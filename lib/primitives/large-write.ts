@@ -3,7 +3,7 @@ import { beginStage, publishStage } from "@/lib/history/heads";
 import { type Change, recordAudit } from "@/lib/workspace/audit";
 import { writeAs } from "@/lib/workspace/callers";
 import { Draft } from "./draft";
-import { loadPrimitive, type PrimitiveContext, requireUnpaused } from "./rows";
+import { loadHead, type PrimitiveContext, requireUnpaused } from "./rows";
 import { alone, loadForWriting } from "./turns";
 
 const SLICE_MS = 8;
@@ -37,7 +37,7 @@ export function writeLarge<T>(
   change: Change | ((result: T) => Change),
   work: SlicedWork<T>,
 ): Promise<T> {
-  const { app } = ctx;
+  const { app, branch } = ctx;
   const { id } = ctx.primitive;
 
   async function finish(draft: Draft, result: T): Promise<void> {
@@ -47,21 +47,31 @@ export function writeLarge<T>(
 
   function inOneSlice(): Promise<T> {
     return writeAs(ctx, async (tx) => {
-      const draft = await Draft.open(tx, app, requireUnpaused(await loadForWriting(tx, app, id)));
-      const step = await runSlice(work(draft), draft);
-      if (!step.done) throw TOO_LARGE;
+      const draft = await Draft.open(
+        tx,
+        app,
+        requireUnpaused(await loadForWriting(tx, app, id, branch)),
+      );
+      const steps = work(draft);
+      const step = await runSlice(steps, draft);
+      if (!step.done) {
+        await steps.return(undefined as T);
+        throw TOO_LARGE;
+      }
       await finish(draft, step.value);
       return step.value;
     });
   }
 
   async function inStagedSlices(): Promise<T> {
-    await writeAs(ctx, async (tx) => beginStage(tx, (await loadForWriting(tx, app, id)).line));
+    await writeAs(ctx, async (tx) =>
+      beginStage(tx, (await loadForWriting(tx, app, id, branch)).line),
+    );
     let steps: ReturnType<SlicedWork<T>> | undefined;
     try {
       for (;;) {
         const step = await writeAs(ctx, async (tx) => {
-          const draft = await Draft.open(tx, app, requireUnpaused(await loadPrimitive(tx, id)));
+          const draft = await Draft.open(tx, app, requireUnpaused(await loadHead(tx, id, branch)));
           steps ??= work(draft);
           const step = await runSlice(steps, draft);
           if (step.done) {
@@ -77,7 +87,7 @@ export function writeLarge<T>(
     } catch (error) {
       await steps?.return(undefined as T);
       // If this fails too, the primitive's next write does it.
-      await app.store.write((tx) => loadForWriting(tx, app, id)).catch(() => {});
+      await app.store.write((tx) => loadForWriting(tx, app, id, branch)).catch(() => {});
       throw error;
     }
   }

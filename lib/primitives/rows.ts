@@ -1,6 +1,7 @@
 import { ApiError, quote } from "@/lib/core/errors";
+import { selectBranch, updateBranch } from "@/lib/store/queries/branches";
 import { primitiveCell } from "@/lib/store/queries/primitives";
-import type { PrimitiveRow } from "@/lib/store/schema/primitives";
+import type { BranchRow, PrimitiveRow } from "@/lib/store/schema/primitives";
 import type { Reader, Writer } from "@/lib/store/store";
 import type { App } from "@/lib/workspace/app";
 import { type Caller, type Context, reaches } from "@/lib/workspace/callers";
@@ -11,7 +12,12 @@ import type { PrimitiveInfo } from "./schemas";
 export interface PrimitiveContext extends Context {
   /** As it was when access was checked. Each transaction loads it again. */
   primitive: PrimitiveRow;
+  /** Has data reads and writes use this branch instead of the primitive's own head. */
+  branch?: string;
 }
+
+/** A primitive, with the `line` and `size_bytes` of one of its branches if `branch` is set. */
+export type HeadRow = PrimitiveRow & { branch?: string };
 
 /** Given a caller, one that is out of reach looks the same as one that does not exist. */
 export async function loadPrimitive(
@@ -24,7 +30,20 @@ export async function loadPrimitive(
   throw new ApiError("not_found", `there is no primitive with the id ${quote(id)}`);
 }
 
-export function requireUnpaused(primitive: PrimitiveRow): PrimitiveRow {
+export async function loadBranch(tx: Reader, primitive: string, name: string): Promise<BranchRow> {
+  const branch = await tx.one(selectBranch, { primitive, name });
+  if (!branch) throw new ApiError("not_found", `this database has no branch ${quote(name)}`);
+  return branch;
+}
+
+export async function loadHead(tx: Reader, id: string, branch?: string): Promise<HeadRow> {
+  const primitive = await loadPrimitive(tx, id);
+  if (branch === undefined) return primitive;
+  const { line, size_bytes } = await loadBranch(tx, id, branch);
+  return { ...primitive, branch, line, size_bytes };
+}
+
+export function requireUnpaused<Row extends PrimitiveRow>(primitive: Row): Row {
   if (!primitive.paused) return primitive;
   throw new ApiError("paused", `the primitive "${primitive.name}" is paused`);
 }
@@ -35,10 +54,12 @@ export async function changePrimitive(
   app: App,
   id: string,
   changes: Partial<Pick<PrimitiveRow, "paused" | "line" | "version" | "size_bytes" | "due_at">>,
-): Promise<PrimitiveRow> {
-  const before = await loadPrimitive(tx, id);
+  branch?: string,
+): Promise<HeadRow> {
+  const before = await loadHead(tx, id, branch);
   const after = { ...before, ...changes };
-  tx.stage(primitiveCell, id, after);
+  if (branch === undefined) tx.stage(primitiveCell, id, after);
+  else await tx.run(updateBranch, { ...after, primitive: id, name: branch });
   announce(tx, app, id);
   await addToGroup(tx, before.group_name, { bytes: after.size_bytes - before.size_bytes });
   return after;

@@ -1,9 +1,8 @@
 import { abandonStage } from "@/lib/history/heads";
 import { loadLine } from "@/lib/history/lines";
-import type { PrimitiveRow } from "@/lib/store/schema/primitives";
 import type { Writer } from "@/lib/store/store";
 import { type App, defineService } from "@/lib/workspace/app";
-import { changePrimitive, loadPrimitive } from "./rows";
+import { changePrimitive, type HeadRow, loadHead } from "./rows";
 
 /** The large writes under way, by primitive. Each promise resolves when its write ends. */
 const largeWrites = defineService("large writes", () => new Map<string, Promise<unknown>>());
@@ -35,8 +34,13 @@ export function alone<T>(app: App, id: string, work: () => Promise<T>): Promise<
 }
 
 /** Loads a primitive whose turn has come, first leaving behind any large write that broke off. */
-export async function loadForWriting(tx: Writer, app: App, id: string): Promise<PrimitiveRow> {
-  const primitive = await loadPrimitive(tx, id);
+export async function loadForWriting(
+  tx: Writer,
+  app: App,
+  id: string,
+  branch?: string,
+): Promise<HeadRow> {
+  const primitive = await loadHead(tx, id, branch);
   if (!(await loadLine(tx, primitive.line)).is_staged) return primitive;
-  return changePrimitive(tx, app, id, { line: await abandonStage(tx, primitive.line) });
+  return changePrimitive(tx, app, id, { line: await abandonStage(tx, primitive.line) }, branch);
 }

@@ -1,5 +1,12 @@
 import { sql } from "drizzle-orm";
-import { index, integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+import {
+  index,
+  integer,
+  primaryKey,
+  sqliteTable,
+  text,
+  uniqueIndex,
+} from "drizzle-orm/sqlite-core";
 import { PRIMITIVE_TYPES } from "@/lib/core/tools";
 import { groups } from "./workspace";
 
@@ -47,5 +54,23 @@ export const snapshots = sqliteTable(
   (table) => [uniqueIndex("snapshots_by_name").on(table.primitive, table.name)],
 );
 
+/** A database's heads besides its main one. */
+export const branches = sqliteTable(
+  "branches",
+  {
+    primitive: text()
+      .notNull()
+      .references(() => primitives.id),
+    name: text().notNull(),
+    /** The name of the branch that it was copied from. */
+    source: text().notNull(),
+    created_at: integer().notNull(),
+    line: integer().notNull(),
+    size_bytes: integer().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.primitive, table.name] })],
+);
+
+export type BranchRow = typeof branches.$inferSelect;
 export type PrimitiveRow = typeof primitives.$inferSelect;
 export type SnapshotRow = typeof snapshots.$inferSelect;

@@ -9,6 +9,8 @@ export class TableFile {
     // The file is thrown away if anything fails, so it needs no journal.
     this.database.unsafeMode();
     this.database.exec("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN");
+    // Gives even a file without tables its header.
+    this.database.exec("PRAGMA user_version = 0");
   }
 
   /**
