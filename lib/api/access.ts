@@ -3,7 +3,7 @@ import type { PrimitiveType, Tool } from "@/lib/core/tools";
 import { loadPrimitive, type PrimitiveContext, requireUnpaused } from "@/lib/primitives/rows";
 import { type TypeDefinition, typeNamed } from "@/lib/primitives/type-definition";
 import type { Reader } from "@/lib/store/store";
-import { type Context, requireAccount, requireTools } from "@/lib/workspace/callers";
+import { type Context, hasTool, requireAccount, requireTools } from "@/lib/workspace/callers";
 import { type PlanFeature, requireFeature } from "@/lib/workspace/plans";
 
 export interface Access {
@@ -13,6 +13,8 @@ export interface Access {
   primitive?: PrimitiveType | "any" | ((type: TypeDefinition) => unknown);
   /** A scoped key needs all of them. */
   tools?: readonly Tool[] | ((type: TypeDefinition) => readonly Tool[]);
+  /** A scoped key needs one of them; the handler checks what the call turns out to need. */
+  anyTool?: readonly Tool[];
   feature?: PlanFeature;
   /** A data call is refused while the primitive is paused, and counts as an operation. */
   isDataCall?: boolean;
@@ -24,6 +26,14 @@ export function dataCall(
   ...tools: [Tool, ...Tool[]]
 ): Access & { caller: "key"; primitive: PrimitiveType } {
   return { caller: "key", primitive, tools, isDataCall: true };
+}
+
+/** Like `dataCall`, for a route that any one of the tools opens. */
+export function dataCallWithAny(
+  primitive: PrimitiveType,
+  ...anyTool: [Tool, ...Tool[]]
+): Access & { caller: "key"; primitive: PrimitiveType } {
+  return { caller: "key", primitive, anyTool, isDataCall: true };
 }
 
 /** A context in the making: it gains its primitive once that is known to be in reach. */
@@ -54,6 +64,9 @@ export async function authorise(
     requireTools(caller, typeof tools === "function" ? tools(type) : tools);
   } else {
     requireTools(caller, tools as readonly Tool[]);
+  }
+  if (access.anyTool?.some((tool) => hasTool(caller, tool)) === false) {
+    throw new ApiError("forbidden", `this key lacks the tool "${access.anyTool.join('" or "')}"`);
   }
   if (access.feature) await requireFeature(tx, access.feature);
   if (access.isDataCall && ctx.primitive) requireUnpaused(ctx.primitive);

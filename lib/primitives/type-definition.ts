@@ -6,6 +6,7 @@ import type { Writer } from "@/lib/store/store";
 import { type App, defineService, type Job } from "@/lib/workspace/app";
 import type { Draft } from "./draft";
 import type { Slot } from "./items";
+import type { SlicedWork } from "./large-write";
 
 /** Runs one short read of a view that does not change between reads. */
 export type ReadPinned = <T>(work: (view: View) => Promise<T>) => Promise<T>;
@@ -21,12 +22,27 @@ export interface ExportJob {
   signal: AbortSignal;
 }
 
+export interface ImportJob {
+  app: App;
+  primitive: PrimitiveRow;
+  /** The upload, which starts as a SQLite file does. It is there until the import ends. */
+  path: string;
+}
+
+export interface Importer {
+  tool: Tool;
+  maxBytes: number;
+  /** Checks the file, outside any write, and returns the work that fills the empty primitive. */
+  prepare(job: ImportJob): Promise<SlicedWork<void>>;
+}
+
 /** All that the lifecycle knows of a type. Hooks run inside the write that they belong to. */
 export interface TypeDefinition {
   name: PrimitiveType;
   /** What stats and export need. */
   readTool: Tool;
   export?(job: ExportJob): Promise<void>;
+  import?: Importer;
   /** For stats, where it is not the count in the totals. */
   countItems?(view: View, now: number): Promise<number>;
   /** Removes an expired item, if more than `removeItem` is needed. */

@@ -1,0 +1,79 @@
+import { mkdir, open, rm } from "node:fs/promises";
+import { join } from "node:path";
+import type { Readable } from "node:stream";
+import { ApiError } from "@/lib/core/errors";
+import { newId } from "@/lib/core/ids";
+import type { View } from "@/lib/history/view";
+import { readData } from "./data";
+import { liveTotals } from "./expiry";
+import { writeLarge } from "./large-write";
+import { readStats } from "./read";
+import type { PrimitiveContext } from "./rows";
+import type { PrimitiveStats } from "./schemas";
+import { type Importer, typeNamed } from "./type-definition";
+
+const SQLITE_HEADER = Buffer.from("SQLite format 3\0");
+
+export interface Upload {
+  /** As the request declares it; 0 if it does not. */
+  size: number;
+  stream(): Readable;
+}
+
+async function requireEmpty(view: View, now: number): Promise<void> {
+  const { items, bytes } = await liveTotals(view, now);
+  if (items === 0 && bytes === 0) return;
+  throw new ApiError(
+    "conflict",
+    "this primitive holds data, and only an empty one takes an import",
+  );
+}
+
+async function spool(upload: Upload, path: string, maxBytes: number): Promise<void> {
+  const tooLarge = new ApiError("payload_too_large", `body: must be at most ${maxBytes} bytes`);
+  if (upload.size > maxBytes) throw tooLarge;
+  const file = await open(path, "wx+", 0o600);
+  const stream = upload.stream();
+  try {
+    let size = 0;
+    // The stream is left open on a refusal, so that the answer can still be sent.
+    for await (const chunk of stream.iterator({ destroyOnReturn: false })) {
+      size += chunk.length;
+      if (size > maxBytes) throw tooLarge;
+      await file.appendFile(chunk);
+    }
+    const { buffer } = await file.read({ buffer: Buffer.alloc(SQLITE_HEADER.length), position: 0 });
+    if (!buffer.equals(SQLITE_HEADER)) {
+      throw new ApiError("invalid_request", "body: must be a SQLite file, sent as raw bytes");
+    }
+  } catch (error) {
+    throw stream.errored ? new ApiError("invalid_request", "body: the upload broke off") : error;
+  } finally {
+    await file.close();
+  }
+}
+
+/** Fills an empty primitive from a SQLite file, whole or not at all. */
+export async function importPrimitive(
+  ctx: PrimitiveContext,
+  upload: Upload,
+): Promise<PrimitiveStats> {
+  const { app, primitive } = ctx;
+  const importer = typeNamed(app, primitive.type).import as Importer;
+  await readData(ctx, requireEmpty);
+  const folder = join(app.tempDir, newId());
+  await mkdir(folder);
+  try {
+    const path = join(folder, "upload.sqlite");
+    await spool(upload, path, importer.maxBytes);
+    const fill = await importer.prepare({ app, primitive, path });
+    await writeLarge(ctx, { covers: "" }, async function* (draft) {
+      await requireEmpty(draft.head, draft.now);
+      yield* fill(draft);
+    });
+  } finally {
+    // With whatever SQLite put beside the file.
+    await rm(folder, { recursive: true, force: true });
+  }
+  return readStats(ctx);
+}
