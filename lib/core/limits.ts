@@ -42,6 +42,7 @@ export const MAX_KV_VALUE_BYTES = MIB;
 
 // SQL databases
 export const MAX_DB_BYTES = 4 * GIB;
+export const MAX_DB_BRANCHES = 1000;
 export const MAX_SQL_RESULT_BYTES = 16 * MIB;
 export const MAX_SQL_PARAMS_BYTES = 32 * MIB;
 export const MAX_SQL_BATCH_STATEMENTS = 10_000;

@@ -1,7 +1,9 @@
 import type { TypeDefinition } from "@/lib/primitives/type-definition";
+import { db } from "./db/definition";
 import { kv } from "./kv/definition";
 
 export const TYPES: TypeDefinition[] = [
   // One line per type.
+  db,
   kv,
 ];

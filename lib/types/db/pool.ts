@@ -1,4 +1,6 @@
+import { join } from "node:path";
 import { MAX_SQL_WORKERS, MAX_SQL_WORKERS_PER_DB, MINUTE_MS } from "@/lib/core/limits";
+import { defineService } from "@/lib/workspace/app";
 import type { Job, Reply } from "./engine/protocol";
 import { WorkerDied, WorkerProcess } from "./worker-process";
 
@@ -12,7 +14,7 @@ interface Waiter {
 }
 
 /** The processes that run SQL. They start on demand, and all but one end when long idle. */
-export class SqlPool {
+class SqlPool {
   private readonly workers = new Set<WorkerProcess>();
   /** When each idle worker last finished a job, most recent last. */
   private readonly idle = new Map<WorkerProcess, number>();
@@ -36,11 +38,11 @@ export class SqlPool {
   }
 
   /** Has every process let go of a file, so that deleting it frees its space. */
-  close(file: string): void {
+  release(file: string): void {
     for (const worker of this.workers) worker.close(file);
   }
 
-  async stop(): Promise<void> {
+  async close(): Promise<void> {
     this.stopped = true;
     clearInterval(this.reaper);
     this.dispatch();
@@ -117,3 +119,8 @@ export class SqlPool {
     worker.kill();
   }
 }
+
+export const sqlPool = defineService(
+  "sql pool",
+  (app) => new SqlPool(join(app.workersDir, "sql.worker.js"), app.tempDir),
+);

@@ -6,13 +6,19 @@ import {
   MAX_SQL_PARAMS_BYTES,
   MAX_SQL_TIMEOUT_MS,
 } from "@/lib/core/limits";
+import { pageLimit, plainCursor } from "@/lib/core/pages";
 
 export const MAIN_BRANCH = "main";
 
-const branch = name.default(MAIN_BRANCH).describe("The branch to use.");
+const branch = z
+  .string()
+  .nullish()
+  .transform((given) => given ?? MAIN_BRANCH)
+  .describe("The branch to use; main by default.");
 const timeout = duration(1, MAX_SQL_TIMEOUT_MS)
-  .default(DEFAULT_SQL_TIMEOUT_MS)
-  .describe("How long the call may run before it is stopped and undone.");
+  .nullish()
+  .transform((given) => given ?? DEFAULT_SQL_TIMEOUT_MS)
+  .describe("How long the call may run before it is stopped and undone; 10s by default.");
 
 const statement = z.strictObject({
   sql: z.string().describe("One statement in SQLite's dialect."),
@@ -22,39 +28,51 @@ const statement = z.strictObject({
     .describe('An array for `?`, or an object for `:name`. A BLOB is `{ "base64": "…" }`.'),
 });
 
-export const branchQuery = z.strictObject({ branch });
+export const ListTables = z.strictObject({ branch });
 
-export const queryBody = statement.extend({ branch, timeout });
+export const SqlQuery = statement.extend({ branch, timeout });
+export type SqlQuery = z.infer<typeof SqlQuery>;
 
 const batchSize = `must hold 1 to ${MAX_SQL_BATCH_STATEMENTS} statements`;
-export const batchBody = z.strictObject({
+export const SqlBatch = z.strictObject({
   statements: z.array(statement).min(1, batchSize).max(MAX_SQL_BATCH_STATEMENTS, batchSize),
   branch,
   timeout,
 });
+export type SqlBatch = z.infer<typeof SqlBatch>;
 
-export const execBody = z.strictObject({
+export const SqlScript = z.strictObject({
   sql: z.string().describe("A script, such as a migration or the output of `.dump`."),
   branch,
   timeout,
 });
+export type SqlScript = z.infer<typeof SqlScript>;
 
-export const branchBody = z.strictObject({
-  name,
-  from: branch.describe("The branch to copy."),
+export const ListBranches = z.strictObject({
+  limit: pageLimit(),
+  cursor: plainCursor(/^[a-z0-9._-]+$/),
 });
+export type ListBranches = z.infer<typeof ListBranches>;
 
-export const result = z.object({
+export const CreateBranch = z.strictObject({
+  name,
+  from: branch.describe("The branch to copy; main by default."),
+});
+export type CreateBranch = z.infer<typeof CreateBranch>;
+
+export const BranchParams = z.object({ name: z.string() });
+
+export const SqlResult = z.object({
   columns: z.array(z.string()),
   rows: z.array(z.array(z.unknown())),
   changes: z.int().describe("Rows that the statement inserted, updated or deleted."),
   last_insert_rowid: z.int().describe("The rowid of this call's latest insert, or 0."),
 });
 
-export const batchResult = z.object({ data: z.array(result) });
-export const execResult = result.pick({ changes: true });
+export const SqlResults = z.object({ data: z.array(SqlResult) });
+export const SqlChanges = SqlResult.pick({ changes: true });
 
-export const tableInfo = z.object({
+export const TableInfo = z.object({
   name: z.string(),
   type: z.enum(["table", "view", "virtual"]),
   sql: z.string(),
@@ -87,17 +105,12 @@ export const tableInfo = z.object({
     }),
   ),
 });
+export type TableInfo = z.infer<typeof TableInfo>;
 
-export const branchInfo = z.object({
+export const BranchInfo = z.object({
   name: z.string(),
   from: z.string().nullable().describe("The branch that it was copied from."),
   created_at: timestamp,
   size_bytes: z.int(),
 });
-
-export type QueryBody = z.output<typeof queryBody>;
-export type BatchBody = z.output<typeof batchBody>;
-export type ExecBody = z.output<typeof execBody>;
-export type BranchBody = z.output<typeof branchBody>;
-export type TableInfo = z.output<typeof tableInfo>;
-export type BranchInfo = z.output<typeof branchInfo>;
+export type BranchInfo = z.infer<typeof BranchInfo>;

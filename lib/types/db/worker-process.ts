@@ -1,6 +1,15 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { LRUCache } from "lru-cache";
-import { MAX_SQL_WORKER_CONNECTIONS, MAX_SQL_WORKER_MEMORY_BYTES, MIB } from "@/lib/core/limits";
+import ms from "ms";
+import { ApiError, type ErrorCode } from "@/lib/core/errors";
+import {
+  GIB,
+  MAX_SQL_SCRATCH_BYTES,
+  MAX_SQL_WORKER_CONNECTIONS,
+  MAX_SQL_WORKER_MEMORY_BYTES,
+  MIB,
+} from "@/lib/core/limits";
+import type { App } from "@/lib/workspace/app";
 import type { Job, Reply, ToWorker, Verdict } from "./engine/protocol";
 
 /** The process ended before it answered. With a verdict, its own watchdog ended it. */
@@ -10,6 +19,23 @@ export class WorkerDied extends Error {
     cause: string,
   ) {
     super(`A SQL process ended: ${cause}`);
+  }
+}
+
+/** What to tell the caller whose call was running. */
+export function explainDeath(app: App, death: WorkerDied, timeoutMs: number): ApiError {
+  const stopped = (code: ErrorCode, reason: string): ApiError =>
+    new ApiError(code, `the call ${reason}, so it was stopped and changed nothing`);
+  switch (death.verdict?.limit) {
+    case "time":
+      return stopped("query_timeout", `ran past its timeout of ${ms(timeoutMs, { long: true })}`);
+    case "memory":
+      return stopped("sql_error", `used over ${MAX_SQL_WORKER_MEMORY_BYTES / GIB} GiB of memory`);
+    case "disk":
+      return stopped("sql_error", `wrote over ${MAX_SQL_SCRATCH_BYTES / GIB} GiB to disk`);
+    default:
+      app.log.error({ err: death }, "a SQL process ended");
+      return stopped("unavailable", "lost the process that was running it");
   }
 }
 

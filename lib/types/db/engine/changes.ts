@@ -7,7 +7,10 @@ import { countTables } from "./tables";
 const WAL_HEADER_BYTES = 32;
 const FRAME_HEADER_BYTES = 24;
 
-const tableCounts = new WeakMap<Connection, { schemaVersion: bigint; tables: number }>();
+const tableCounts = new WeakMap<
+  Connection,
+  { schemaVersion: bigint; counts: ReturnType<typeof countTables> }
+>();
 
 /** Moves the write-ahead log into the file, and says which pages that changed. */
 export function checkpoint(connection: Connection): Change | undefined {
@@ -23,20 +26,20 @@ export function shapeOf(connection: Connection): Shape {
   const [schemaVersion] = connection.row<[bigint]>("PRAGMA schema_version");
   let counted = tableCounts.get(connection);
   if (counted?.schemaVersion !== schemaVersion) {
-    counted = { schemaVersion, tables: countTables(connection) };
+    counted = { schemaVersion, counts: countTables(connection) };
     tableCounts.set(connection, counted);
   }
   return {
     pageSize: Number(connection.row("PRAGMA page_size")[0]),
     pageCount: Number(connection.row("PRAGMA page_count")[0]),
     freePages: Number(connection.row("PRAGMA freelist_count")[0]),
-    tables: counted.tables,
+    ...counted.counts,
   };
 }
 
 function runCheckpoint(connection: Connection, mode: "PASSIVE" | "TRUNCATE"): number {
   const [busy, frames] = connection.row<[bigint, bigint]>(`PRAGMA main.wal_checkpoint(${mode})`);
-  if (busy) throw new Error("The cache file is in use by another process.");
+  if (busy) throw new Error("the cache file is in use by another process");
   return Number(frames);
 }
 

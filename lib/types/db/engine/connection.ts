@@ -98,7 +98,7 @@ export class Connection {
         parameters: ["argument"],
         // biome-ignore lint/correctness/useYield: the driver takes only generators
         *rows() {
-          throw refusal(`${name} is not allowed.`);
+          throw refusal(`${name} is not allowed`);
         },
       });
     }
@@ -144,10 +144,10 @@ export function translating<T>(work: () => T): T {
     }
     if (error.code !== "SQLITE_FULL") throw refusal(error.message);
     const limit = `${MAX_DB_BYTES / GIB} GiB`;
-    throw new ApiError("storage_full", `The disk is full, or the database would pass ${limit}.`);
+    throw new ApiError("storage_full", `the disk is full, or the database would pass ${limit}`);
   }
 }
 
 function barTokenizer(): never {
-  throw refusal("fts3_tokenizer is not allowed.");
+  throw refusal("fts3_tokenizer is not allowed");
 }

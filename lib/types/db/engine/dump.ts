@@ -1,6 +1,6 @@
+import { splitStatements } from "@/lib/core/sql-split";
+import { quoteName, tokenize, unquote } from "@/lib/core/sql-tokens";
 import { refusal } from "@/lib/types/db/sql/classify";
-import { splitStatements } from "@/lib/types/db/sql/split";
-import { quoteName, tokenize, unquote } from "@/lib/types/db/sql/tokens";
 import type { Connection } from "./connection";
 
 const SCHEMA_INSERT = /^INSERT INTO "?sqlite_(?:schema|master)"?\s*\(/i;
@@ -64,7 +64,7 @@ function parseSchemaInsert(insert: string): { name: string; sql: string } {
   const [type, name, , sql = "", extra] = strings.map((token) => unquote(insert, token));
   const [, secondStatement] = splitStatements(sql);
   if (type !== "table" || !name || !VIRTUAL_TABLE.test(sql) || extra || secondStatement) {
-    throw refusal("A script may add only virtual tables to sqlite_schema, as .dump does.");
+    throw refusal("a script may add only virtual tables to sqlite_schema, as .dump does");
   }
   return { name, sql };
 }

@@ -9,7 +9,7 @@ import type { Change } from "./protocol";
 export function inspectUpload(file: string): Change {
   const { size } = statSync(file);
   if (size > MAX_DB_BYTES) {
-    throw new ApiError("payload_too_large", `A database is at most ${MAX_DB_BYTES} bytes.`);
+    throw new ApiError("payload_too_large", `a database is at most ${MAX_DB_BYTES} bytes`);
   }
   let connection: Connection | undefined;
   try {
@@ -26,7 +26,7 @@ export function inspectUpload(file: string): Change {
     });
   } catch (error) {
     if (!(error instanceof ApiError) || error.code !== "sql_error") throw error;
-    throw new ApiError("invalid_request", `The body is not a sound SQLite file: ${error.message}.`);
+    throw new ApiError("invalid_request", `the body is not a sound SQLite file: ${error.message}`);
   } finally {
     connection?.db.close();
   }

@@ -1,6 +1,6 @@
 import { ApiError } from "@/lib/core/errors";
+import { tokenize } from "@/lib/core/sql-tokens";
 import { refusal } from "@/lib/types/db/sql/classify";
-import { tokenize } from "@/lib/types/db/sql/tokens";
 import { scratch } from "./connection";
 
 type Value = null | bigint | number | string | Buffer;
@@ -47,13 +47,13 @@ function parameterSlots(sql: string): (string | undefined)[] {
 
 function byPosition(slots: (string | undefined)[], given: Member[]): Value[] {
   if (given.length !== slots.length) {
-    throw refusal(`The statement takes ${slots.length} params, but got ${given.length}.`);
+    throw refusal(`the statement takes ${slots.length} params, but got ${given.length}`);
   }
   return slots.map((name, index) => {
     // To SQLite `$2` is just a name, but whoever writes it means the second value.
     const position = name && /^\$\d+$/.test(name) ? Number(name.slice(1)) - 1 : index;
     const member = given[position];
-    if (!member) throw refusal(`params has no value for ${name}.`);
+    if (!member) throw refusal(`params has no value for ${name}`);
     return toValue(member);
   });
 }
@@ -61,16 +61,16 @@ function byPosition(slots: (string | undefined)[], given: Member[]): Value[] {
 function byName(slots: (string | undefined)[], given: Member[]): Value[] {
   const byKey = new Map(given.map((member) => [member[0], member]));
   return slots.map((name) => {
-    if (!name) throw refusal("The statement has a ? parameter, so params must be an array.");
+    if (!name) throw refusal("the statement has a ? parameter, so params must be an array");
     const member = byKey.get(name) ?? byKey.get(name.slice(1));
-    if (!member) throw refusal(`params has no value for ${name}.`);
+    if (!member) throw refusal(`params has no value for ${name}`);
     return toValue(member);
   });
 }
 
 function toValue([key, type, value]: Member): Value {
   if (type === "integer" && typeof value !== "bigint") {
-    throw invalid(key, "does not fit in 64 bits. Send it as a string, or with a decimal point");
+    throw invalid(key, "does not fit in 64 bits; send it as a string, or with a decimal point");
   }
   if (type !== "object" && type !== "array") return value;
   const { base64, ...rest } = JSON.parse(value as string);
@@ -82,5 +82,5 @@ function toValue([key, type, value]: Member): Value {
 }
 
 function invalid(key: Member[0], problem: string): ApiError {
-  return new ApiError("invalid_request", `params.${key} ${problem}.`);
+  return new ApiError("invalid_request", `params.${key} ${problem}`);
 }

@@ -33,6 +33,8 @@ export interface Shape {
   pageCount: number;
   freePages: number;
   tables: number;
+  /** It holds nothing that a user made, not even a view. */
+  isBlank: boolean;
 }
 
 /** Pages of a file that differ from what is stored. They count from 1, in ascending order. */

@@ -29,7 +29,7 @@ export class RowWriter {
     if (this.bytes <= MAX_SQL_RESULT_BYTES) return;
     throw new ApiError(
       "payload_too_large",
-      `The result is over ${MAX_SQL_RESULT_BYTES / MIB} MiB. Add a LIMIT, or select less.`,
+      `the result is over ${MAX_SQL_RESULT_BYTES / MIB} MiB; add a LIMIT, or select less`,
     );
   }
 }

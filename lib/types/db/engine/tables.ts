@@ -1,5 +1,6 @@
 import type { TableInfo } from "@/lib/types/db/schemas";
 import type { Connection } from "./connection";
+import type { Shape } from "./protocol";
 
 const USER_TABLES = `
   FROM pragma_table_list AS list
@@ -32,8 +33,11 @@ const FOREIGN_KEYS = `
     FROM pragma_foreign_key_list(?, 'main') GROUP BY id)`;
 
 /** Tables that users made: not views, SQLite's own, or those that hold a virtual table's data. */
-export function countTables(connection: Connection): number {
-  return Number(connection.row(`SELECT count(*) ${USER_TABLES} AND list.type <> 'view'`)[0]);
+export function countTables(connection: Connection): Pick<Shape, "tables" | "isBlank"> {
+  const [tables, all] = connection.row(
+    `SELECT total(list.type <> 'view'), count(*) ${USER_TABLES}`,
+  );
+  return { tables: Number(tables), isBlank: all === 0n };
 }
 
 export function describeTables(connection: Connection): TableInfo[] {

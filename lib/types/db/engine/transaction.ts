@@ -12,6 +12,7 @@ const ORPHANS = `
   SELECT "table" || ' refers to a missing row of ' || parent, count(*)
   FROM pragma_foreign_key_check GROUP BY 1`;
 const CHANGES_ROWS = /^(INSERT|REPLACE|UPDATE|DELETE)/i;
+const MAY_QUOTE_DATA = /^SQLITE_(ERROR|CONSTRAINT_TRIGGER)/;
 
 export interface Surroundings {
   connection: Connection;
@@ -58,8 +59,24 @@ export class Transaction {
 
   private each<T>(run: (step: Step, index: number) => T): T[] {
     return this.plan.steps.map((step, index) =>
-      atStep(this.plan, index, () => translating(() => run(step, index))),
+      atStep(this.plan, index, () =>
+        translating(() => this.discreetly(step, () => run(step, index))),
+      ),
     );
+  }
+
+  /** An error that arises as a statement runs can quote a stored value, as a bad JSON path does. */
+  private discreetly<T>(step: Step, run: () => T): T {
+    try {
+      return run();
+    } catch (error) {
+      if (this.call.mayRead || !MAY_QUOTE_DATA.test((error as { code?: string }).code ?? "")) {
+        throw error;
+      }
+      // If it cannot even be prepared, this throws the same error, which holds only its own text.
+      this.connection.db.prepare(step.text);
+      throw refusal("the statement failed as it ran; a key with db_query is told why");
+    }
   }
 
   private atomically<T>(work: () => T): T {
@@ -100,7 +117,7 @@ export class Transaction {
     const earlier = new Map(this.around.before.prepare(ORPHANS).all() as [string, bigint][]);
     for (const [problem, count] of orphans) {
       if (count > (earlier.get(problem) ?? 0n)) {
-        throw refusal(`FOREIGN KEY constraint failed: ${problem} (rows affected: ${count}).`);
+        throw refusal(`FOREIGN KEY constraint failed: ${problem} (rows affected: ${count})`);
       }
     }
   }
@@ -167,5 +184,5 @@ function resultJson(
 }
 
 function needs(tool: string, reason: string): ApiError {
-  return new ApiError("forbidden", `This statement ${reason}, which needs the ${tool} tool.`);
+  return new ApiError("forbidden", `this statement ${reason}, which needs the ${tool} tool`);
 }

@@ -1,6 +1,6 @@
 import { ApiError } from "@/lib/core/errors";
+import { keyword, type Token, tokenize, unquote } from "@/lib/core/sql-tokens";
 import { pragmaEffect } from "./pragmas";
-import { keyword, type Token, tokenize, unquote } from "./tokens";
 
 export type StatementKind =
   /** Reads or writes rows, and leaves nothing on the connection. */
@@ -53,13 +53,13 @@ export function classify(sql: string): StatementKind {
       return classifyPragma(sql, tokens);
     case "ROLLBACK":
       if (words.includes("TO")) return "savepoint";
-      throw refusal("ROLLBACK is not allowed: a call is one transaction, undone by any error.");
+      throw refusal("ROLLBACK is not allowed: a call is one transaction, undone by any error");
     case "VACUUM":
       if (/^VACUUM( MAIN)?$/.test(words.join(" "))) return "vacuum";
-      throw refusal("VACUUM takes no file or schema here. Export the database to get a copy.");
+      throw refusal("VACUUM takes no file or schema here; export the database to get a copy");
     case "ATTACH":
     case "DETACH":
-      throw refusal(`${verb} is not allowed: SQL can reach only its own database.`);
+      throw refusal(`${verb} is not allowed: SQL can reach only its own database`);
     default: {
       const near = tokens[kind ? 1 : 0];
       throw refusal(`near "${sql.slice(near?.start, near?.end).slice(0, 100)}": syntax error`);
@@ -77,7 +77,7 @@ function classifyExplain(sql: string): StatementKind {
   if (!subject) throw refusal("incomplete input");
   const kind = keyword(sql, subject) !== "EXPLAIN" && classify(sql.slice(subject.start));
   if (kind === "rows" || kind === "define" || kind === "inspect") return "inspect";
-  throw refusal("EXPLAIN is not allowed for this statement.");
+  throw refusal("EXPLAIN is not allowed for this statement");
 }
 
 function classifyPragma(sql: string, tokens: Token[]): StatementKind {
@@ -87,15 +87,15 @@ function classifyPragma(sql: string, tokens: Token[]): StatementKind {
   if (rest.length > 0 && (name === "foreign_keys" || name === "writable_schema")) {
     const [, value = ""] = /^(?:= |\( )(\w+)(?: \))?$/.exec(rest.join(" ")) ?? [];
     const state = SWITCH_VALUES.get(value);
-    if (!state) throw refusal(`PRAGMA ${name} takes ON or OFF.`);
+    if (!state) throw refusal(`PRAGMA ${name} takes ON or OFF`);
     return `${name}_${state}`;
   }
   const effect = pragmaEffect(name, rest.length > 0);
   if (effect) return ({ read: "inspect", setting: "setting", write: "define" } as const)[effect];
   throw refusal(
     pragmaEffect(name, false)
-      ? `PRAGMA ${name} can be read but not set: the server manages how the database is stored.`
-      : `PRAGMA ${name.slice(0, 100)} is not allowed.`,
+      ? `PRAGMA ${name} can be read but not set: the server manages how the database is stored`
+      : `PRAGMA ${name.slice(0, 100)} is not allowed`,
   );
 }
 

@@ -1,6 +1,6 @@
 import { ApiError } from "@/lib/core/errors";
+import { splitStatements } from "@/lib/core/sql-split";
 import { classify, refusal, type StatementKind } from "./classify";
-import { splitStatements } from "./split";
 
 export interface Step {
   text: string;
@@ -23,14 +23,14 @@ const OUTSIDE_TRANSACTION = new Set<StatementKind>([
   "foreign_keys_on",
 ]);
 
-const ONE_TRANSACTION = "a call is one transaction already. Use a batch to group statements.";
+const ONE_TRANSACTION = "a call is one transaction already; use a batch to group statements";
 
 export function planQuery(sql: string): Plan {
   const step = onlyStatement(sql);
-  if (step.kind === "savepoint") throw refusal(`A savepoint has no use here: ${ONE_TRANSACTION}`);
+  if (step.kind === "savepoint") throw refusal(`a savepoint has no use here: ${ONE_TRANSACTION}`);
   if (step.kind === "foreign_keys_off") {
     throw refusal(
-      "PRAGMA foreign_keys=OFF lasts for one call. Put it in the batch or script that needs it.",
+      "PRAGMA foreign_keys=OFF lasts for one call; put it in the batch or script that needs it",
     );
   }
   return { steps: [step], locate: () => "" };
@@ -69,14 +69,14 @@ export function atStep<T>(plan: Plan, index: number, work: () => T): T {
 
 function onlyStatement(sql: string): Step {
   const [first, second] = splitStatements(withoutNul(sql));
-  if (!first) throw refusal("sql holds no statement.");
-  if (second) throw refusal("sql holds more than one statement. Send a script to exec.");
+  if (!first) throw refusal("sql holds no statement");
+  if (second) throw refusal("sql holds more than one statement; send a script to exec");
   const kind = classify(first.text);
   if (kind === "begin" || kind === "commit") {
     throw refusal(`BEGIN and COMMIT are not allowed: ${ONE_TRANSACTION}`);
   }
   if (kind === "writable_schema_on" || kind === "writable_schema_off") {
-    throw refusal("PRAGMA writable_schema is not allowed.");
+    throw refusal("PRAGMA writable_schema is not allowed");
   }
   return { text: first.text, kind };
 }
@@ -92,17 +92,17 @@ function checkTransaction({ steps, locate }: Plan): void {
   );
   if (stray >= 0) {
     throw refusal(
-      `${locate(stray)}A script is one transaction, so BEGIN and COMMIT may only enclose all of it.`,
+      `${locate(stray)}a script is one transaction, so BEGIN and COMMIT may only enclose all of it`,
     );
   }
   if (opened && steps[last]?.kind !== "commit") {
-    throw refusal(`${locate(first)}This BEGIN has no COMMIT. Is the script cut short?`);
+    throw refusal(`${locate(first)}this BEGIN has no COMMIT; is the script cut short?`);
   }
 }
 
 /** SQLite stops reading at a NUL, which would drop the rest in silence. */
 function withoutNul(sql: string): string {
-  if (sql.includes("\0")) throw refusal("sql holds a NUL character. Is it saved as UTF-16?");
+  if (sql.includes("\0")) throw refusal("sql holds a NUL character; is it saved as UTF-16?");
   return sql;
 }
 

@@ -1,9 +1,9 @@
 import Database from "better-sqlite3";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { splitStatements } from "@/lib/core/sql-split";
 import { classify } from "./classify";
 import { planQuery, planScript } from "./plan";
-import { splitStatements } from "./split";
 
 const split = (sql) => [...splitStatements(sql)].map(({ text }) => text);
 

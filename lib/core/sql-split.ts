@@ -1,4 +1,4 @@
-import { keyword, tokenize } from "./tokens";
+import { keyword, tokenize } from "./sql-tokens";
 
 export interface SqlPiece {
   /** One statement, without its final semicolon. */

@@ -1,0 +1,14 @@
+import { dataCallWithAny } from "@/lib/api/access";
+import { jsonReply } from "@/lib/api/reply";
+import { route } from "@/lib/api/route";
+import { batch } from "@/lib/types/db/query";
+import { SqlBatch, SqlResults } from "@/lib/types/db/schemas";
+
+export const POST = route({
+  summary: "Run SQL statements as one transaction",
+  action: "db.batch",
+  access: dataCallWithAny("db", "db_query", "db_execute"),
+  body: SqlBatch,
+  response: SqlResults,
+  handle: async (ctx, { body }) => jsonReply(200, await batch(ctx, body)),
+});
