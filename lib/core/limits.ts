@@ -40,6 +40,20 @@ export const MAX_TTL_MS = 365 * DAY_MS;
 // KV
 export const MAX_KV_VALUE_BYTES = MIB;
 
+// Queues
+export const MAX_JOB_BODY_BYTES = MIB;
+export const MAX_JOB_DELAY_MS = 365 * DAY_MS;
+export const DEFAULT_JOB_ATTEMPTS = 5;
+export const MAX_JOB_ATTEMPTS = 1_000_000;
+export const MAX_JOB_ERROR_CHARS = 16_384;
+export const MAX_DEDUP_KEY_CHARS = 1024;
+export const MIN_LEASE_MS = 1;
+export const DEFAULT_LEASE_MS = 30 * SECOND_MS;
+export const MAX_LEASE_MS = 7 * DAY_MS;
+export const MAX_RECEIVE_WAIT_MS = 30 * SECOND_MS;
+export const FIRST_BACKOFF_MS = SECOND_MS;
+export const MAX_BACKOFF_MS = HOUR_MS;
+
 // SQL databases
 export const MAX_DB_BYTES = 4 * GIB;
 export const MAX_DB_BRANCHES = 1000;

@@ -1,9 +1,11 @@
 import type { TypeDefinition } from "@/lib/primitives/type-definition";
 import { db } from "./db/definition";
 import { kv } from "./kv/definition";
+import { queue } from "./queue/definition";
 
 export const TYPES: TypeDefinition[] = [
   // One line per type.
   db,
   kv,
+  queue,
 ];

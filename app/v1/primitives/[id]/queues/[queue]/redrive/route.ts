@@ -1,0 +1,16 @@
+import { dataCall } from "@/lib/api/access";
+import { route } from "@/lib/api/route";
+import { redriveAll, redriveJobs } from "@/lib/types/queue/manage";
+import { QueueParams, Redrive, Redriven } from "@/lib/types/queue/schemas";
+
+export const POST = route({
+  summary: "Make dead jobs ready again, with no attempts",
+  action: "queue.redrive",
+  access: dataCall("queue", "queue_manage"),
+  params: QueueParams,
+  body: Redrive,
+  response: Redriven,
+  handle: async (ctx, { params: { queue }, body: { ids } }) => ({
+    redriven: await (ids ? redriveJobs(ctx, queue, ids) : redriveAll(ctx, queue)),
+  }),
+});

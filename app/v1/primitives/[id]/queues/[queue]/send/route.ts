@@ -1,0 +1,14 @@
+import { dataCall } from "@/lib/api/access";
+import { route } from "@/lib/api/route";
+import { Jobs, QueueParams, Send } from "@/lib/types/queue/schemas";
+import { sendJobs } from "@/lib/types/queue/send";
+
+export const POST = route({
+  summary: "Send jobs, all or none",
+  action: "queue.send",
+  access: dataCall("queue", "queue_send"),
+  params: QueueParams,
+  body: Send,
+  response: Jobs,
+  handle: async (ctx, { params, body }) => ({ data: await sendJobs(ctx, params.queue, body.jobs) }),
+});
