@@ -35,6 +35,12 @@ test.each([
   expect(answer.headers["set-cookie"]).toBeUndefined();
 });
 
+test("a caller with no key may send 1 MiB and no more", async () => {
+  const send = (bytes: number) => browser.post("/v1/session", '{"key":"wrong"}'.padEnd(bytes));
+  await expectError(send(2 ** 20), "401 unauthorized");
+  await expectError(send(2 ** 20 + 1), "413 payload_too_large", "1 MiB");
+});
+
 test("a change by cookie needs this server's Origin", async () => {
   const { cookie } = await signIn({ key: api.key });
   const name = uniqueName("group");

@@ -4,7 +4,7 @@ import type { z } from "zod";
 import { ApiError } from "@/lib/core/errors";
 import { rawJsonFields } from "@/lib/core/fields";
 import { JsonReader } from "@/lib/core/json-reader";
-import { MAX_JSON_BODY_BYTES, MIB } from "@/lib/core/limits";
+import { MIB } from "@/lib/core/limits";
 import type { Incoming } from "./definition";
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
@@ -38,22 +38,19 @@ interface SchemaParts extends Partial<Record<"element" | "innerType" | "in" | "o
   options?: z.ZodType[];
 }
 
-function tooLarge(): ApiError {
-  return new ApiError(
-    "payload_too_large",
-    `body: must be at most ${MAX_JSON_BODY_BYTES / MIB} MiB`,
-  );
+function tooLarge(maxBytes: number): ApiError {
+  return new ApiError("payload_too_large", `body: must be at most ${maxBytes / MIB} MiB`);
 }
 
 /** By events: iterating a stream costs more than the rest of a small request. */
-function collect(stream: Readable): Promise<Buffer> {
+function collect(stream: Readable, maxBytes: number): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let size = 0;
     stream.on("data", (chunk: Buffer) => {
       size += chunk.length;
-      if (size <= MAX_JSON_BODY_BYTES) chunks.push(chunk);
-      else if (chunks.splice(0).length > 0) reject(tooLarge());
+      if (size <= maxBytes) chunks.push(chunk);
+      else if (chunks.splice(0).length > 0) reject(tooLarge(maxBytes));
     });
     stream.on("end", () =>
       resolve(chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks)),
@@ -70,9 +67,13 @@ function decode(bytes: Buffer): string {
   }
 }
 
-export async function readJsonBody(request: Incoming, raw: RawFields): Promise<unknown> {
-  if (Number(request.headers["content-length"]) > MAX_JSON_BODY_BYTES) throw tooLarge();
-  const text = decode(await collect(request.stream()));
+export async function readJsonBody(
+  request: Incoming,
+  raw: RawFields,
+  maxBytes: number,
+): Promise<unknown> {
+  if (Number(request.headers["content-length"]) > maxBytes) throw tooLarge(maxBytes);
+  const text = decode(await collect(request.stream(), maxBytes));
   if (!/\S/.test(text)) return {};
   const steps = new JsonReader(text, raw.names, raw.maxChars).read();
   for (;;) {

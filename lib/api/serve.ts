@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { MAX_JSON_BODY_BYTES, MAX_KEYLESS_BODY_BYTES } from "@/lib/core/limits";
 import type { App } from "@/lib/workspace/app";
 import { recordRefusal } from "@/lib/workspace/audit";
 import { meter } from "@/lib/workspace/meter";
@@ -16,7 +17,7 @@ const NOTHING = z.strictObject({});
 export type Serve = (app: App, request: Incoming) => Promise<Reply>;
 
 async function readInput(
-  { params, query, body }: RouteDefinition,
+  { access, params, query, body }: RouteDefinition,
   raw: RawFields,
   request: Incoming,
 ): Promise<Input<unknown, unknown, unknown>> {
@@ -27,7 +28,8 @@ async function readInput(
   }
   // A body sent to a route that takes none is checked too: a condition in it must not be dropped.
   if (body !== "bytes" && (body || request.hasBody)) {
-    const json = request.hasBody ? await readJsonBody(request, raw) : {};
+    const maxBytes = access.caller === "anyone" ? MAX_KEYLESS_BODY_BYTES : MAX_JSON_BODY_BYTES;
+    const json = request.hasBody ? await readJsonBody(request, raw, maxBytes) : {};
     input.body = validate(body ?? NOTHING, json, "body");
   }
   return input;

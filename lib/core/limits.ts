@@ -9,6 +9,8 @@ export const DAY_MS = 24 * HOUR_MS;
 
 // Requests and answers
 export const MAX_JSON_BODY_BYTES = 160 * MIB;
+/** Small, so that a caller with no key cannot fill the server's memory. */
+export const MAX_KEYLESS_BODY_BYTES = MIB;
 export const MAX_JSON_DEPTH = 256;
 /** Fields and list items of a body, not counting those inside users' own JSON values. */
 export const MAX_JSON_FIELDS = 1_000_000;
