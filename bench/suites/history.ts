@@ -1,4 +1,5 @@
 // Snapshot, fork and restore over HTTP, on a small store and a large one, and the server's memory.
+// Both stores share one server, so that neither runs on warmer code than the other.
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";

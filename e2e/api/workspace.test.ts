@@ -65,6 +65,13 @@ describe("groups", () => {
     expect((await agent.api.get("/v1/groups/no-such-group")).status).toBe(403);
   });
 
+  test("one large write is no way around max_bytes", async () => {
+    const { path } = await createPrimitive(api, "kv", await createGroup(api, { max_bytes: 100 }));
+    const set = (length: number) => api.put(`${path}/keys/a`, { value: "x".repeat(length) });
+    await expectError(set(101), "429 quota_exceeded", "max_bytes");
+    await ok(set(50));
+  });
+
   test("a fork is no way around max_bytes", async () => {
     const source = await createPrimitive(api, "kv", await createGroup(api));
     await ok(api.put(`${source.path}/keys/a`, { value: "x".repeat(100) }));

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { type Client, listAll, ok } from "@/e2e/support/client";
@@ -39,6 +39,7 @@ async function fullServer() {
       else await expectError(answer, "507 storage_full").then(() => refusals++);
     }
   }
+  expect(() => appendFileSync(ballast, Buffer.alloc(12 * MIB))).toThrow("ENOSPC");
   return { api, path, ballast, written };
 }
 
@@ -49,6 +50,7 @@ test.runIf(canMount)("a full disk is 507, reads go on, and writes resume with ro
   expect(await keys()).toEqual(written.sort());
   expect((await ok(api.get(`${path}/stats`))).items).toBe(written.length);
   for (const url of ["/healthz", "/v1/usage", "/v1/audit"]) await ok(api.get(url));
+  expect((await ok(api.get(`${path}/keys/${written[0]}`))).key).toBe(written[0]);
 
   rmSync(ballast);
   await ok(writeBatch(api, path, -1, 10));

@@ -1,6 +1,7 @@
 import { execSync } from "node:child_process";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import Database from "better-sqlite3";
 import { expect, test } from "vitest";
 import { ok } from "@/e2e/support/client";
 import { createKey, createPrimitive } from "@/e2e/support/fixtures";
@@ -59,6 +60,15 @@ test("a wrong or missing master key refuses to start, and does no harm", async (
   }
   await server.start();
   await ok(server.api.get(path));
+});
+
+test("data of a newer format refuses to start", async () => {
+  const server = await ownServer().start();
+  await server.stop();
+  new Database(join(server.dataDir, "primitives.db"))
+    .exec("INSERT INTO __drizzle_migrations (hash, created_at) VALUES ('later', 9e12)")
+    .close();
+  await expect(server.start()).rejects.toThrow("newer format");
 });
 
 test("a second server on a folder is refused, but a killed one blocks nothing", async () => {
