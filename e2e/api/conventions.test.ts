@@ -147,7 +147,7 @@ describe("durations", () => {
     await ok(api.delete(`${path}/keys/timed`));
   });
 
-  test.each(["60", "60000", "", "soon", "5 parsecs", "1h junk", "-1h", "1,5h", -1, 0, true])(
+  test.each(["60", "60000", "", "soon", "5 parsecs", "1h junk", "-1h", "1,5h", "1M", -1, 0, true])(
     "%j is 400",
     (ttl) => refused(() => api.put(`${path}/keys/a`, { value: 1, ttl }), undefined, "ttl"),
   );

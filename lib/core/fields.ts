@@ -57,6 +57,9 @@ export const ifVersion = z
 export function duration(minMs: number, maxMs: number): z.ZodType<number, string | number> {
   const form = 'must be a number of seconds, or a number with a unit such as "90s" or "2 days"';
   return z.union([z.number(), z.string().max(100)], form).transform((given, context) => {
+    if (/[\d\s]M\s*$/.test(`${given}`)) {
+      return refuse(context, '"M" could mean minutes or months; write "m" or "d"');
+    }
     // `ms` takes a bare number as milliseconds, which is rarely what was meant.
     const hasUnit = typeof given === "string" && /[a-z]\s*$/i.test(given);
     const text = hasUnit ? ms(given.trim() as ms.StringValue) : undefined;
