@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
@@ -111,4 +112,27 @@ export async function expectAccessible(page: Page, name: string): Promise<void> 
   await page.setViewportSize({ width: 390, height: 800 });
   await photograph("phone");
   await page.setViewportSize(size);
+}
+
+/** Presses "Copy <label>", and answers with the clipboard's text. */
+export async function copied(page: Page, label: string): Promise<string> {
+  await page.evaluate(() => navigator.clipboard.writeText(""));
+  await button(page, `Copy ${label}`).click();
+  const read = (): Promise<string> => page.evaluate(() => navigator.clipboard.readText());
+  await expect.poll(read).not.toBe("");
+  return read();
+}
+
+/** The value beside a label, among a page's figures or an item's facts. */
+export function figure(page: Page, label: string): Locator {
+  return page.getByRole("term").filter({ hasText: label }).locator("+ dd");
+}
+
+/** Runs `start`, and answers with the file that it downloads. */
+export async function downloaded(
+  page: Page,
+  start: () => Promise<void>,
+): Promise<{ name: string; bytes: Buffer }> {
+  const [download] = await Promise.all([page.waitForEvent("download"), start()]);
+  return { name: download.suggestedFilename(), bytes: await readFile(await download.path()) };
 }
