@@ -1,7 +1,6 @@
-import { Gauge, Pencil, Trash2 } from "lucide-react";
+import { Gauge, Trash2 } from "lucide-react";
 import { useParams, useRouter } from "next/navigation";
 import { api } from "@/components/api/request";
-import { NameField } from "@/components/ui/fields";
 import { ConfirmDialog, FormDialog } from "@/components/ui/form-dialog";
 import { formatBytes, plural } from "@/components/ui/format";
 import type { MenuItem } from "@/components/ui/menu";
@@ -9,25 +8,12 @@ import { bytesOf, SizeField } from "@/components/ui/size-field";
 import type { GroupInfo } from "@/lib/workspace/schemas";
 
 /** What an account key may do to a group, for menus and for the settings tab. */
-export function useGroupActions(group: GroupInfo): Record<"rename" | "cap" | "delete", MenuItem> {
+export function useGroupActions(group: GroupInfo): Record<"cap" | "delete", MenuItem> {
   const { name, primitives } = group;
   const router = useRouter();
   const isOpen = useParams().name === name;
   const path = `/v1/groups/${name}`;
 
-  const renameDialog = (
-    <FormDialog
-      title={`Rename ${name}`}
-      description="Its primitives and API keys stay with it. Calls that name the group must use the new name."
-      submit="Rename"
-      action={async (body) => {
-        const renamed = await api<GroupInfo>({ method: "PATCH", path, body });
-        if (isOpen) router.replace(`/groups/${renamed.name}/settings`);
-      }}
-    >
-      <NameField defaultValue={name} />
-    </FormDialog>
-  );
   const capDialog = (
     <FormDialog
       title={`Storage cap of ${name}`}
@@ -54,7 +40,6 @@ export function useGroupActions(group: GroupInfo): Record<"rename" | "cap" | "de
     />
   );
   return {
-    rename: { label: "Rename", icon: Pencil, dialog: renameDialog },
     cap: { label: "Set storage cap", icon: Gauge, dialog: capDialog },
     delete: { label: "Delete", icon: Trash2, danger: true, dialog: deleteDialog },
   };

@@ -18,9 +18,6 @@ export function GroupSettingsTab(): ReactNode {
     <AccountOnly>
       <PageBody className="max-w-3xl gap-3">
         <UsageCard group={group.name} />
-        <Setting title="Name" action={actions.rename}>
-          {group.name}
-        </Setting>
         <Setting title="Storage" action={actions.cap}>
           {storageOf(group)} used{group.max_bytes === null && ", with no cap"}.
         </Setting>

@@ -11,7 +11,7 @@ import {
   textbox,
 } from "./support";
 
-test("a group is created, capped, renamed and deleted", async ({ page, api }) => {
+test("a group is created, capped and deleted", async ({ page, api }) => {
   const name = uniqueName("team");
   await page.goto("/groups");
   await button(page, "New group").click();
@@ -30,9 +30,6 @@ test("a group is created, capped, renamed and deleted", async ({ page, api }) =>
   await submitDialog(page, "Save");
   await expect(page.getByRole("region", { name: "Storage" })).toContainText("of 2 MiB");
   await expectAccessible(page, "group-settings");
-  await button(page, "Rename").click();
-  await submitDialog(page, "Rename", { Name: `${name}-2` });
-  await expect(page.getByRole("heading", { level: 1 })).toHaveText(`${name}-2`);
 
   await page
     .getByRole("navigation", { name: "Main" })
@@ -42,10 +39,10 @@ test("a group is created, capped, renamed and deleted", async ({ page, api }) =>
   await page.getByRole("searchbox").fill(name);
   await expect(page.getByRole("row")).toHaveCount(2);
   await expectAccessible(page, "groups");
-  await chooseFromMenu(page, `Actions for ${name}-2`, "Delete");
+  await chooseFromMenu(page, `Actions for ${name}`, "Delete");
   await expect(page.getByRole("dialog")).toContainText("Its 1 primitive");
   await expect(button(page, "Delete")).toBeDisabled();
-  await submitDialog(page, "Delete", { [`Type ${name}-2 to confirm`]: `${name}-2` });
+  await submitDialog(page, "Delete", { [`Type ${name} to confirm`]: name });
   await expect(page.getByText("No matches")).toBeVisible();
   await expectAccessible(page, "no-match");
   expect((await api.get(store.path)).status).toBe(404);
