@@ -50,7 +50,7 @@ export function ToolPicker({ value, onChange }: Props): ReactNode {
           </Button>
         ))}
       </div>
-      <div className="grid grid-cols-2 gap-3 p-3 md:grid-cols-4">
+      <div className="grid grid-cols-[repeat(auto-fill,minmax(9.5rem,1fr))] gap-3 p-3">
         {FAMILIES.map(({ label, tools }) => (
           <fieldset key={label}>
             <legend className="mb-0.5 text-muted text-xs">{label}</legend>

@@ -9,7 +9,7 @@ import {
   useQuery,
   useQueryClient,
 } from "@tanstack/react-query";
-import { useMemo } from "react";
+import { useMemo, useRef } from "react";
 import { toast } from "@/components/ui/toast";
 import { type ApiRequest, api } from "./request";
 
@@ -91,10 +91,17 @@ export function useAction<Input = void, Result = unknown>(
   options: { done?: string; onError?: (error: Error) => void } = {},
 ): UseMutationResult<Result, Error, Input> {
   const { done, onError = toast.error } = options;
+  const lastError = useRef<Error>(null);
   return useMutation({
-    mutationFn: (input) => run(input),
+    mutationFn: (input) => {
+      if (lastError.current) toast.withdraw(lastError.current);
+      return run(input);
+    },
     onSuccess: () => done && toast(done),
-    onError: (error) => onError(error),
+    onError: (error) => {
+      lastError.current = error;
+      onError(error);
+    },
   });
 }
 

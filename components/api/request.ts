@@ -37,7 +37,8 @@ export async function errorOf(response: Response): Promise<RequestError> {
   const body = await response.json().catch(() => null);
   const { code = "unknown", message = `The server answered ${response.status}.` } =
     body?.error ?? {};
-  return new RequestError(response.status, code, message);
+  const sentence = message.replace(/^[a-z](?=[a-z]*:? )/, (first: string) => first.toUpperCase());
+  return new RequestError(response.status, code, sentence);
 }
 
 /** Makes a key, file path or name one segment of a URL, slashes included. */

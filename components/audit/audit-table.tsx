@@ -40,7 +40,7 @@ export function AuditTable({ list, ofOnePrimitive }: Props): ReactNode {
         },
         {
           header: "Targets",
-          className: "flex-1",
+          className: "flex-1 max-sm:hidden",
           cell: ({ targets }) => (
             <>
               <code className="truncate text-xs">{targets[0]}</code>

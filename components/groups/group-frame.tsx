@@ -35,7 +35,11 @@ export function GroupFrame({ children }: { children: ReactNode }): ReactNode {
           </PageHeader>
           <Tabs
             label="Group"
-            tabs={{ Primitives: href, Settings: isAccount && `${href}/settings` }}
+            tabs={{
+              Primitives: href,
+              Usage: isAccount && `${href}/usage`,
+              Settings: isAccount && `${href}/settings`,
+            }}
           />
           {children}
         </OpenGroup>

@@ -71,7 +71,7 @@ function GroupTable(): ReactNode {
           onChange={setSearch}
           className="max-w-72"
         />
-        <CurlButton calls={{ "List these groups": request }} />
+        <CurlButton className="ml-auto" calls={{ "List these groups": request }} />
       </Toolbar>
       <ListStates
         list={list}

@@ -6,7 +6,6 @@ import { AccountOnly } from "@/components/shell/account-only";
 import { Setting } from "@/components/ui/action";
 import { LinkButton } from "@/components/ui/button";
 import { Card, PageBody } from "@/components/ui/layout";
-import { UsageCard } from "@/components/usage/usage-card";
 import { useGroupActions } from "./actions";
 import { useGroup } from "./context";
 import { storageOf } from "./storage";
@@ -17,7 +16,6 @@ export function GroupSettingsTab(): ReactNode {
   return (
     <AccountOnly>
       <PageBody className="max-w-3xl gap-3">
-        <UsageCard group={group.name} />
         <Setting title="Storage" action={actions.cap}>
           {storageOf(group)} used{group.max_bytes === null && ", with no cap"}.
         </Setting>

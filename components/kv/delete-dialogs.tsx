@@ -12,7 +12,7 @@ import { useKeyRequest } from "./requests";
 const NAMED_KEYS = 8;
 const NO_WAY_BACK = "Only an earlier snapshot can bring them back.";
 
-interface BulkProps {
+export interface BulkProps {
   onDeleted: (wasDeleted: (key: string) => boolean) => void;
 }
 

@@ -1,22 +1,20 @@
-import { Binary, Braces, Plus, RefreshCw, Timer, Trash2 } from "lucide-react";
+import { Binary, Braces, Plus, Timer } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { type Pages, useApi, usePages, useRefresh } from "@/components/api/queries";
+import { usePages } from "@/components/api/queries";
+import { api } from "@/components/api/request";
 import { usePrimitive } from "@/components/primitive/context";
-import { Button } from "@/components/ui/button";
-import { CurlButton } from "@/components/ui/curl";
 import { DialogButton } from "@/components/ui/dialog";
 import { useHasDraft } from "@/components/ui/drafts";
 import { SearchInput } from "@/components/ui/fields";
-import { formatBytes, formatCount, plural } from "@/components/ui/format";
-import { StatusBar, Toolbar } from "@/components/ui/layout";
-import { Menu } from "@/components/ui/menu";
+import { formatBytes } from "@/components/ui/format";
+import { Toolbar } from "@/components/ui/layout";
 import { Empty, ListStates, NotAllowed } from "@/components/ui/states";
 import { Countdown } from "@/components/ui/time";
+import { toast } from "@/components/ui/toast";
 import { useFilter } from "@/components/ui/url-state";
 import { VirtualList } from "@/components/ui/virtual-list";
-import type { PrimitiveStats } from "@/lib/primitives/schemas";
-import type { KvEntry } from "@/lib/types/kv/schemas";
-import { DeleteKeysDialog, DeletePrefixDialog } from "./delete-dialogs";
+import type { KvEntry, KvPage } from "@/lib/types/kv/schemas";
+import { ListBar, SelectionBar } from "./list-bar";
 import { NewKeyDialog } from "./new-key-dialog";
 import { useKeyRequest } from "./requests";
 
@@ -29,8 +27,6 @@ interface Props {
 
 export function KeyList({ selected, onOpen }: Props): ReactNode {
   const { request, can } = usePrimitive();
-  const keyRequest = useKeyRequest();
-  const refresh = useRefresh();
   const [prefix, setPrefix] = useFilter("prefix");
   const [ticked, setTicked] = useState(NONE);
   const listRequest = request("/keys", { query: { prefix, sizes: true } });
@@ -41,16 +37,18 @@ export function KeyList({ selected, onOpen }: Props): ReactNode {
     // Otherwise a bulk delete would take keys that are no longer in sight.
     setTicked(NONE);
   }
+  /** Asks the server, since Enter may come before the list has caught up with the typing. */
+  async function openFirstMatch(): Promise<void> {
+    const first = request("/keys", { query: { prefix, limit: 1 } });
+    const page = can("kv_list") ? await api<KvPage>(first) : undefined;
+    onOpen(page?.data[0]?.key ?? (prefix || null));
+  }
   function onDeleted(wasDeleted: (key: string) => boolean): void {
     setTicked(NONE);
     if (selected && wasDeleted(selected)) onOpen(null);
   }
 
   const newKey = <NewKeyDialog prefix={prefix} onCreated={onOpen} />;
-  const calls = {
-    "List these keys": listRequest,
-    "Set a key": { ...keyRequest(`${prefix}hello`), method: "PUT", body: { value: "world" } },
-  } as const;
   return (
     <>
       <Toolbar className="flex-nowrap">
@@ -58,8 +56,7 @@ export function KeyList({ selected, onOpen }: Props): ReactNode {
           className="flex min-w-0 flex-1"
           onSubmit={(event) => {
             event.preventDefault();
-            const first = list.isPrevious ? undefined : list.items[0];
-            onOpen(first?.key ?? prefix);
+            openFirstMatch().catch(toast.error);
           }}
         >
           <SearchInput
@@ -81,7 +78,7 @@ export function KeyList({ selected, onOpen }: Props): ReactNode {
           onClearFilters={prefix !== "" && (() => search(""))}
           empty={
             <Empty icon={Braces} title="No keys yet">
-              {can("kv_set") && "Add one with New key, or with the curl command below."}
+              {can("kv_set") && "Add one with New key, or with curl."}
             </Empty>
           }
         >
@@ -101,49 +98,12 @@ export function KeyList({ selected, onOpen }: Props): ReactNode {
         <NotAllowed needs="kv_list" />
       )}
       {ticked.size > 0 ? (
-        <StatusBar className="gap-1 pr-2">
-          <span className="flex-1 text-ink">{formatCount(ticked.size)} selected</span>
-          <Button variant="ghost" onClick={() => setTicked(NONE)}>
-            Clear
-          </Button>
-          <DialogButton
-            icon={Trash2}
-            className="text-danger"
-            dialog={<DeleteKeysDialog keys={ticked} onDeleted={onDeleted} />}
-          >
-            Delete selected
-          </DialogButton>
-        </StatusBar>
+        <SelectionBar keys={ticked} onClear={() => setTicked(NONE)} onDeleted={onDeleted} />
       ) : (
-        <StatusBar className="gap-0 pr-2">
-          <span className="flex-1">{can("kv_list") && <Count list={list} prefix={prefix} />}</span>
-          <Button variant="ghost" icon={RefreshCw} label="Refresh" onClick={refresh} />
-          <CurlButton calls={calls} label="Show the list as curl" />
-          <Menu
-            label="Actions for these keys"
-            items={[
-              can("kv_delete") &&
-                prefix !== "" && {
-                  label: "Delete all with this prefix",
-                  icon: Trash2,
-                  danger: true,
-                  dialog: <DeletePrefixDialog prefix={prefix} onDeleted={onDeleted} />,
-                },
-            ]}
-          />
-        </StatusBar>
+        <ListBar list={list} listRequest={listRequest} prefix={prefix} onDeleted={onDeleted} />
       )}
     </>
   );
-}
-
-function Count({ list, prefix }: { list: Pages<KvEntry>; prefix: string }): ReactNode {
-  const { request, can } = usePrimitive();
-  const needsTotal = list.hasMore && prefix === "" && can("kv_get");
-  const total = useApi<PrimitiveStats>(request("/stats"), { enabled: needsTotal }).data?.items;
-  if (list.isPending || list.error) return null;
-  if (needsTotal && total !== undefined) return plural(total, "key");
-  return `${list.hasMore ? "Over " : ""}${plural(list.items.length, "key")}`;
 }
 
 function KeyRow({ entry }: { entry: KvEntry }): ReactNode {

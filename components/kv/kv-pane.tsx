@@ -1,11 +1,13 @@
 import { MousePointerClick } from "lucide-react";
 import type { ReactNode } from "react";
 import { usePrimitive } from "@/components/primitive/context";
+import { CurlSnippets } from "@/components/ui/curl";
 import { SplitView } from "@/components/ui/layout";
 import { Empty, NotAllowed } from "@/components/ui/states";
 import { useSelection } from "@/components/ui/url-state";
 import { KeyDetail } from "./key-detail";
 import { KeyList } from "./key-list";
+import { useExampleSet } from "./requests";
 
 export function KvPane(): ReactNode {
   const { can } = usePrimitive();
@@ -24,12 +26,19 @@ export function KvPane(): ReactNode {
           <NotAllowed needs="kv_get" />
         ))
       }
-      placeholder={
-        <Empty icon={MousePointerClick} title="No key is open">
-          In the list, arrows move, Enter opens and Space selects.
-        </Empty>
-      }
+      placeholder={<NothingOpen />}
       onClose={close}
     />
+  );
+}
+
+function NothingOpen(): ReactNode {
+  return (
+    <div className="m-auto w-full max-w-xl px-6 pb-10">
+      <Empty icon={MousePointerClick} title="No key is open">
+        In the list, arrows move, Enter opens and Space selects.
+      </Empty>
+      <CurlSnippets calls={{ "Set a key from a terminal": useExampleSet() }} />
+    </div>
   );
 }

@@ -15,3 +15,10 @@ export function readEntry(request: ApiRequest, signal?: AbortSignal): Promise<Kv
     throw error;
   });
 }
+
+/** A write to show as curl, if the signed-in key may make it. */
+export function useExampleSet(): ApiRequest | false {
+  const { request, can } = usePrimitive();
+  const body = { value: { from: "curl" } };
+  return can("kv_set") && request("/keys/hello", { method: "PUT", body });
+}

@@ -8,7 +8,7 @@ import { formatBytes } from "@/components/ui/format";
 import { HexView } from "@/components/ui/hex-view";
 import { ImageView } from "@/components/ui/image-view";
 import { JsonEditor } from "@/components/ui/json-editor";
-import { formatJson, jsonProblem } from "@/components/ui/json-text";
+import { formatJson, jsonFault } from "@/components/ui/json-text";
 import { StatusBar } from "@/components/ui/layout";
 import { Segmented } from "@/components/ui/segmented";
 import { Empty } from "@/components/ui/states";
@@ -37,7 +37,7 @@ export function ValueView({ content, ...props }: Props<Content>): ReactNode {
 function JsonValue({ label, content, onChange, actions }: Props<string>): ReactNode {
   // Checking a large value on every keystroke would slow the typing.
   const [settled] = useDebounce(content, CHECK_AFTER_MS);
-  const problem = useMemo(() => jsonProblem(settled), [settled]);
+  const problem = useMemo(() => jsonFault(settled)?.message, [settled]);
   return (
     <>
       <JsonEditor label={label} value={content} onChange={onChange} />
@@ -54,7 +54,7 @@ function JsonValue({ label, content, onChange, actions }: Props<string>): ReactN
             icon={WandSparkles}
             label="Format"
             disabled={problem !== undefined}
-            onClick={() => jsonProblem(content) ?? onChange(formatJson(content))}
+            onClick={() => jsonFault(content) ?? onChange(formatJson(content))}
           />
         )}
         {actions}

@@ -43,7 +43,7 @@ export function PrimitiveTable({ group }: { group?: string }): ReactNode {
             </option>
           ))}
         </Select>
-        <CurlButton calls={{ "List these primitives": request }} />
+        <CurlButton className="ml-auto" calls={{ "List these primitives": request }} />
       </Toolbar>
       <ListStates
         list={list}

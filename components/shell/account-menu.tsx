@@ -27,6 +27,7 @@ async function signOut(): Promise<void> {
   await api({ method: "DELETE", path: "/v1/session" });
   discardDrafts();
   location.assign("/sign-in");
+  // Finishing would refresh the screen, and race that load with a redirect of its own.
   await new Promise(() => {});
 }
 

@@ -1,7 +1,7 @@
 import { Command } from "cmdk";
 import { Box, Search } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from "react";
 import { usePages } from "@/components/api/queries";
 import { useSession } from "@/components/api/session";
 import { TypeIcon } from "@/components/primitive/types";
@@ -66,6 +66,10 @@ export function Palette(): ReactNode {
   const hrefs = Object.values(sections).flatMap((results) => results.map(({ href }) => href));
   const target = hrefs.includes(highlighted) ? highlighted : hrefs[0];
 
+  // Left to itself, the dialog would focus the wrapper around the input.
+  const input = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => input.current?.focus(), []);
+
   function go(href: string): void {
     close();
     router.push(href);
@@ -92,6 +96,7 @@ export function Palette(): ReactNode {
         <div className="flex items-center gap-2.5 border-b px-4">
           <Search className="text-muted" />
           <Command.Input
+            ref={input}
             placeholder="Jump to a primitive, group or page"
             value={text}
             onValueChange={(typed) => {

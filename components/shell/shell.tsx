@@ -19,18 +19,20 @@ import { Sidebar } from "./sidebar";
 /** The frame of every signed-in page. A 401 anywhere leads to sign-in; see `Providers`. */
 export function Shell({ children }: { children: ReactNode }): ReactNode {
   const { data: me, error, refetch } = useApi<ApiKeyInfo>({ path: "/v1/me" });
-  if (me) {
-    return (
-      <SignedInKey value={me}>
-        <Frame>{children}</Frame>
-      </SignedInKey>
-    );
-  }
   return (
-    <main className="flex h-dvh">
+    <>
+      {/* For states with no title of their own. The last title to be rendered is the one shown. */}
       <Title>Console</Title>
-      {error && !hasStatus(error, 401) ? <Failed error={error} retry={refetch} /> : <Loading />}
-    </main>
+      {me ? (
+        <SignedInKey value={me}>
+          <Frame>{children}</Frame>
+        </SignedInKey>
+      ) : (
+        <main className="flex h-dvh">
+          {error && !hasStatus(error, 401) ? <Failed error={error} retry={refetch} /> : <Loading />}
+        </main>
+      )}
+    </>
   );
 }
 

@@ -19,12 +19,19 @@ export function CurlSnippets({ calls }: { calls: CurlCalls }): ReactNode {
   );
 }
 
+interface Props {
+  calls: CurlCalls;
+  label?: string;
+  className?: string;
+}
+
 /** Opens the current view's calls as curl commands. Pass the requests that the view sends. */
-export function CurlButton({ calls, label }: { calls: CurlCalls; label?: string }): ReactNode {
+export function CurlButton({ calls, label, className }: Props): ReactNode {
   return (
     <DialogButton
       variant="ghost"
       icon={Terminal}
+      className={className}
       label={label ?? "Show as curl"}
       dialog={
         <Dialog

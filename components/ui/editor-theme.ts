@@ -17,6 +17,8 @@ const chrome = EditorView.theme({
   ".cm-content": { padding: "10px 0", caretColor: color("ink"), outline: "none" },
   ".cm-gutters": { background: color("surface"), color: color("muted"), border: "none" },
   ".cm-lineNumbers .cm-gutterElement": { minWidth: "36px" },
+  ".cm-foldGutter span": { position: "relative", top: "-2px", opacity: 0 },
+  ".cm-gutters:hover .cm-foldGutter span": { opacity: 1 },
   ".cm-placeholder": { color: color("muted") },
   ".cm-panels, .cm-tooltip": {
     background: color("raised"),

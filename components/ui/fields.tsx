@@ -2,8 +2,9 @@ import { ChevronDown, Search } from "lucide-react";
 import { type ComponentProps, cloneElement, type ReactElement, type ReactNode, useId } from "react";
 import { twMerge } from "tailwind-merge";
 
+/** On a touch screen the text is 16px, below which iOS zooms in on focus. */
 const CONTROL =
-  "h-8 w-full min-w-0 rounded-md border border-line-strong bg-surface px-2.5 -outline-offset-1 placeholder:font-sans placeholder:text-muted disabled:opacity-60";
+  "pointer-coarse:text-[16px] h-8 w-full min-w-0 rounded-md border border-line-strong bg-surface px-2.5 -outline-offset-1 placeholder:font-sans placeholder:text-muted disabled:opacity-60";
 
 /** Keys, names and paths are not prose, so the browser's corrections are off. */
 const VERBATIM = { autoComplete: "off", autoCapitalize: "off", spellCheck: false };

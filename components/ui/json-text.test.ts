@@ -31,3 +31,8 @@ test("indents a deep value only so far", () => {
 test.each(["", "1 2", "{'a':1}", "[1,]"])("refuses %j rather than joining it up", (text) => {
   expect(() => toRawJson(text)).toThrow("not valid JSON");
 });
+
+test("says where the fault is", () => {
+  expect(() => toRawJson('{\n  "id": }')).toThrow("value expected at line 2, column 9");
+  expect(() => toRawJson("[".repeat(100_000))).toThrow("not valid JSON");
+});

@@ -1,6 +1,6 @@
 import { Check, Ellipsis, type LucideIcon } from "lucide-react";
 import { DropdownMenu } from "radix-ui";
-import { type ReactElement, type ReactNode, useRef } from "react";
+import { type ReactElement, type ReactNode, useRef, useState } from "react";
 import { twMerge } from "tailwind-merge";
 import { Button } from "./button";
 import { useDialog } from "./dialog";
@@ -25,7 +25,7 @@ interface Props {
 
 export function Menu({ label, items, trigger }: Props): ReactNode {
   const [dialog, showDialog] = useDialog();
-  const button = useRef<HTMLButtonElement>(null);
+  const [button, setButton] = useState<HTMLButtonElement | null>(null);
   const chosen = useRef<MenuItem>(null);
   const shown = items.filter((item) => item !== false);
   if (shown.length === 0) return null;
@@ -34,7 +34,7 @@ export function Menu({ label, items, trigger }: Props): ReactNode {
   function openChosenDialog(event: Event): void {
     if (!chosen.current?.dialog) return;
     event.preventDefault();
-    button.current?.focus();
+    button?.focus();
     showDialog(chosen.current.dialog);
     chosen.current = null;
   }
@@ -42,11 +42,11 @@ export function Menu({ label, items, trigger }: Props): ReactNode {
   return (
     // A modal menu would inject a style sheet, which the CSP refuses.
     <DropdownMenu.Root modal={false}>
-      <DropdownMenu.Trigger ref={button} asChild>
+      <DropdownMenu.Trigger ref={setButton} asChild>
         {trigger ?? <Button variant="ghost" icon={Ellipsis} label={label} className="relative" />}
       </DropdownMenu.Trigger>
       {/* Inside a dialog, anything outside that dialog is inert. */}
-      <DropdownMenu.Portal container={button.current?.closest("dialog")}>
+      <DropdownMenu.Portal container={button?.closest("dialog")}>
         <DropdownMenu.Content
           align="end"
           sideOffset={4}

@@ -26,6 +26,8 @@ export function Segmented<T extends string>(props: Props<T>): ReactNode {
           <input
             type="radio"
             name={name}
+            // No form has this id, so the choice stays out of the values of a form around it.
+            form={name}
             checked={option === value}
             onChange={() => onChange(option)}
             className="absolute inset-0 size-full cursor-pointer opacity-0"

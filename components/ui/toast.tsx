@@ -32,9 +32,13 @@ function change(edit: (toasts: Toast[]) => Toast[]): void {
   useToasts.setState(edit, true);
 }
 
+/** A message that is already shown is replaced, unless it belongs to a transfer. */
 function add(content: Omit<Toast, "id">): number {
   const id = ++lastId;
-  change((toasts) => [...toasts, { id, ...content }]);
+  change((toasts) => [
+    ...toasts.filter(({ kind, message }) => kind === "progress" || message !== content.message),
+    { id, ...content },
+  ]);
   return id;
 }
 
@@ -52,8 +56,12 @@ export function toast(message: string, action?: Toast["action"]): void {
 
 /** Says why something failed, until it is dismissed. Cancelling is not a failure. */
 toast.error = ({ name, message }: Error): void => {
-  const isShown = useToasts.getState().some((other) => other.message === message);
-  if (name !== "AbortError" && !isShown) add({ kind: "error", message });
+  if (name !== "AbortError") add({ kind: "error", message });
+};
+
+/** Withdraws a failure that no longer holds. */
+toast.withdraw = ({ message }: Error): void => {
+  change((toasts) => toasts.filter((other) => other.message !== message));
 };
 
 /** Shows a progress bar with a cancel button while `run` works. It outlives the current page. */

@@ -17,13 +17,16 @@ test("a group is created, capped and deleted", async ({ page, api }) => {
   await button(page, "New group").click();
   await textbox(page, "Name").fill("Not A Name");
   await page.keyboard.press("Enter");
-  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("name");
+  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("Name: must");
   await expectAccessible(page, "dialog-error");
   await submitDialog(page, "Create", { Name: name });
   await expect(page.getByText("No primitives yet")).toBeVisible();
   await expectAccessible(page, "group-empty");
 
   const store = await createPrimitive(api, "kv", name);
+  await ok(api.put(`${store.path}/keys/a`, { value: 1 }));
+  await page.getByRole("link", { name: "Usage" }).click();
+  await expect(page.getByRole("img", { name: "1 operation, 0 errors" })).toBeVisible();
   await page.getByRole("link", { name: "Settings" }).click();
   await button(page, "Set storage cap").click();
   await page.getByRole("spinbutton").fill("2");
@@ -174,7 +177,7 @@ test("pages have a strict CSP, and a failed read can be retried", async ({ page,
   expect(answer!.status()).toBe(404);
   const policy = answer!.headers()["content-security-policy"];
   expect(policy).toMatch(/script-src [^;]*'nonce-/);
-  expect(policy).not.toMatch(/unsafe|\*|https?:/);
+  expect(policy).not.toMatch(/(default|script|style)-src [^;]*unsafe|\*|https?:/);
   await expectAccessible(page, "not-found");
 
   await context.route("**/v1/api-keys*", (route) => route.abort(), { times: 1 });

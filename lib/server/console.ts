@@ -9,6 +9,7 @@ function contentSecurityPolicy(nonce: string, isDev: boolean): string {
     "default-src 'self'",
     `script-src 'self' 'nonce-${nonce}'${isDev ? " 'unsafe-eval'" : ""}`,
     isDev ? "style-src 'self' 'unsafe-inline'" : `style-src 'self' 'nonce-${nonce}'`,
+    // Chromium sets style attributes itself when typing replaces a selection in the editor.
     "style-src-attr 'unsafe-inline'",
     "img-src 'self' blob: data:",
     "object-src 'none'",
@@ -43,7 +44,7 @@ export function withConsoleHeaders(next: Handler, { isDev }: Config): Handler {
     const nonce = randomBytes(18).toString("base64");
     const policy = contentSecurityPolicy(nonce, isDev);
     // Next.js takes the nonce for its own scripts from the request's policy.
-    Object.assign(request.headers, { "content-security-policy": policy, "x-nonce": nonce });
+    request.headers["content-security-policy"] = policy;
     response.setHeader("content-security-policy", policy);
     response.setHeader("x-content-type-options", "nosniff");
     response.setHeader("referrer-policy", "same-origin");

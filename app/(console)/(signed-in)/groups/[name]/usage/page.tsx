@@ -1,0 +1,1 @@
+export { GroupUsageTab as default } from "@/components/groups/usage-tab";
