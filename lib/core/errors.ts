@@ -28,6 +28,8 @@ export interface ErrorDetails {
   /** Only `plan_limit` has a second status: 403 for a feature that the plan lacks. */
   status?: number;
   headers?: Record<string, string>;
+  /** What a 403 kept the caller from, for the audit log. */
+  targets?: readonly string[];
 }
 
 /** A failure that the caller is told about. Any other error is a 500 with no detail. */
@@ -35,6 +37,7 @@ export class ApiError extends Error {
   override readonly name = "ApiError";
   readonly status: number;
   readonly headers: Record<string, string> | undefined;
+  readonly targets: readonly string[] | undefined;
 
   constructor(
     readonly code: ErrorCode,
@@ -48,6 +51,7 @@ export class ApiError extends Error {
     Error.stackTraceLimit = stackTraceLimit;
     this.status = details.status ?? ERROR_STATUS[code];
     this.headers = details.headers;
+    this.targets = details.targets;
   }
 
   /** Next.js bundles its own copy of this class, so instances are known by name. */

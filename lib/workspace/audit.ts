@@ -59,10 +59,11 @@ export function recordAudit(tx: Writer, ctx: Context, event: AuditEvent): Promis
 export async function recordRefusal(ctx: Context, error: unknown, primitiveId = ""): Promise<void> {
   if (!(error instanceof ApiError) || error.status !== 403) return;
   const { store, log } = ctx.app;
+  const { targets } = error;
   await store
     .write(async (tx) => {
       const primitive = await tx.load(primitiveCell, primitiveId);
-      await recordAudit(tx, ctx, { group: ctx.caller.group, primitive, status: 403 });
+      await recordAudit(tx, ctx, { group: ctx.caller.group, primitive, targets, status: 403 });
     })
     .catch((cause) => log.error({ err: cause }, "could not record a refusal"));
 }
