@@ -56,6 +56,12 @@ export const MAX_RECEIVE_WAIT_MS = 30 * SECOND_MS;
 export const FIRST_BACKOFF_MS = SECOND_MS;
 export const MAX_BACKOFF_MS = HOUR_MS;
 
+// Vaults
+export const MAX_SECRET_BYTES = 64 * KIB;
+export const MAX_SECRET_DESCRIPTION_CHARS = 1000;
+/** Counting the current one. */
+export const SECRET_VERSIONS_KEPT = 10;
+
 // SQL databases
 export const MAX_DB_BYTES = 4 * GIB;
 export const MAX_DB_BRANCHES = 1000;

@@ -2,10 +2,12 @@ import type { TypeDefinition } from "@/lib/primitives/type-definition";
 import { db } from "./db/definition";
 import { kv } from "./kv/definition";
 import { queue } from "./queue/definition";
+import { vault } from "./vault/definition";
 
 export const TYPES: TypeDefinition[] = [
   // One line per type.
   db,
   kv,
   queue,
+  vault,
 ];
