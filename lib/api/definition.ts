@@ -15,6 +15,8 @@ export interface Incoming {
   /** By lowercase name. */
   headers: Record<string, string | undefined>;
   hasBody: boolean;
+  /** The limit that its signed URL sets. */
+  maxBodyBytes?: number;
   /** Call it at most once. */
   stream(): Readable;
   /** Aborts when the caller goes away. */

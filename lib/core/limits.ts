@@ -91,12 +91,14 @@ export const MAX_SIGNED_URL_MS = 7 * DAY_MS;
 /** The file that an edit reads and the one that it makes, and the text of an append. */
 export const MAX_EDIT_BYTES = 32 * MIB;
 export const MAX_GLOB_CHARS = 256;
+export const MAX_GLOB_ALTERNATIVES = 32;
 export const MAX_PATTERN_CHARS = 1024;
 /** A longer line is searched in parts of about this size. */
 export const MAX_GREP_LINE_BYTES = 32 * MIB;
 export const MAX_GREP_TEXT_CHARS = 4096;
 /** For one edit, or for one batch of a search. */
 export const MAX_TEXT_TASK_MS = 30 * SECOND_MS;
+export const MAX_TEXT_THREADS = 4;
 export const MAX_ARCHIVE_BYTES = 5 * GIB;
 export const MAX_ARCHIVE_ENTRIES = 250_000;
 /** Past `ARCHIVE_RATIO_FROM_BYTES`, an archive may unpack to this many times its own size. */

@@ -1,7 +1,11 @@
+import { insertLooseBlob } from "@/lib/store/queries/blobs";
 import {
   type Body,
+  deleteRecord,
   deleteRecordsAbove,
   insertRecord,
+  type RecordId,
+  type RecordRemoval,
   updateRecord,
 } from "@/lib/store/queries/records";
 import type { LineRow } from "@/lib/store/schema/history";
@@ -24,9 +28,12 @@ export class Head extends View {
     return [newest, ...(await loadAncestors(this.tx, this.line))];
   }
 
-  /** A key starts with an ASCII letter or sign, and holds no U+0000; nor does a text body. */
-  async put(key: string, meta: string, body: Body = null): Promise<void> {
-    await this.write(await loadLine(this.tx, this.line), key, meta, body);
+  /**
+   * A key starts with an ASCII letter or sign, and holds no U+0000; nor does a text body.
+   * `blob` is the hash of a blob to keep for as long as any view has this value.
+   */
+  async put(key: string, meta: string, body: Body = null, blob?: string): Promise<void> {
+    await this.write(await loadLine(this.tx, this.line), key, meta, body, blob);
   }
 
   async delete(key: string): Promise<void> {
@@ -38,12 +45,17 @@ export class Head extends View {
     else await this.dropUnheld(line, key);
   }
 
-  private async dropUnheld({ id, held_epoch }: LineRow, key: string): Promise<void> {
-    const removed = await this.tx.run(deleteRecordsAbove, { line: id, key, epoch: held_epoch });
-    await countRows(this.tx, id, -removed);
+  private dropUnheld({ id, held_epoch }: LineRow, key: string): Promise<void> {
+    return dropRows(this.tx, deleteRecordsAbove, { line: id, key, epoch: held_epoch });
   }
 
-  private async write(line: LineRow, key: string, meta: string | null, body: Body): Promise<void> {
+  private async write(
+    line: LineRow,
+    key: string,
+    meta: string | null,
+    body: Body,
+    blob?: string,
+  ): Promise<void> {
     const isText = typeof body === "string";
     const row = {
       line: line.id,
@@ -52,12 +64,25 @@ export class Head extends View {
       meta,
       text: isText ? body : null,
       bytes: isText ? null : body,
+      blob_hash: blob ?? null,
     };
     // Two statements rather than an upsert, because folds need to know the line's size.
     if ((await this.tx.run(updateRecord, row)) > 0) return;
     if (line.held_epoch < line.epoch - 1) await this.dropUnheld(line, key);
-    await countRows(this.tx, line.id, await this.tx.run(insertRecord, row));
+    if ((await this.tx.run(insertRecord, row)) === 0) {
+      // The row in the way names a blob.
+      await dropRows(this.tx, deleteRecord, row);
+      await this.tx.run(insertRecord, row);
+    }
+    await countRows(this.tx, line.id, 1);
   }
+}
+
+/** The one way in which rows go, so that clean-up hears of every blob that they named. */
+export async function dropRows(tx: Writer, removal: RecordRemoval, id: RecordId): Promise<void> {
+  const hashes = await tx.all(removal, id);
+  for (const hash of hashes) if (hash !== null) await tx.run(insertLooseBlob, { hash });
+  await countRows(tx, id.line, -hashes.length);
 }
 
 /** Whether a key would be live without its rows from this epoch up. */

@@ -7,8 +7,8 @@ import {
 } from "@/lib/store/queries/records";
 import type { LineRow } from "@/lib/store/schema/history";
 import type { Store, Writer } from "@/lib/store/store";
-import { isLiveBeneath } from "./head";
-import { changeLine, countRows, loadLine } from "./lines";
+import { dropRows, isLiveBeneath } from "./head";
+import { changeLine, loadLine } from "./lines";
 import { lastHeldEpoch, lastSeenEpoch, nextSeenEpoch } from "./pins";
 import { type SliceSize, walkInSlices } from "./slices";
 
@@ -47,9 +47,8 @@ class Sweeper {
     return this.nextSeen.get(epoch);
   }
 
-  private async drop({ key, epoch }: RecordMark): Promise<void> {
-    const removed = await this.tx.run(deleteRecord, { line: this.line.id, key, epoch });
-    await countRows(this.tx, this.line.id, -removed);
+  private drop({ key, epoch }: RecordMark): Promise<void> {
+    return dropRows(this.tx, deleteRecord, { line: this.line.id, key, epoch });
   }
 }
 

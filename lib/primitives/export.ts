@@ -7,6 +7,7 @@ import { newId } from "@/lib/core/ids";
 import { keyAfter } from "@/lib/core/key-order";
 import { MAX_RUNNING_EXPORTS, MIB } from "@/lib/core/limits";
 import { freeze } from "@/lib/history/heads";
+import type { Pin } from "@/lib/history/pins";
 import { defineService } from "@/lib/workspace/app";
 import { recordAudit } from "@/lib/workspace/audit";
 import { writeAs } from "@/lib/workspace/callers";
@@ -50,18 +51,27 @@ export async function* pinnedItems<Attrs>(
   }
 }
 
+/** Records an export in the audit log, and pins the data for `whilePinned`. */
+export function pinForExport(
+  ctx: PrimitiveContext,
+  targets?: string[],
+): Promise<Pick<ExportJob, "primitive" | "now"> & { lease: Pin }> {
+  const { app } = ctx;
+  return writeAs(ctx, async (tx) => {
+    const primitive = requireUnpaused(await loadPrimitive(tx, ctx.primitive.id));
+    await recordAudit(tx, ctx, { primitive, targets });
+    const lease = await leasePoint(tx, app, await freeze(tx, primitive.line));
+    return { primitive, lease, now: app.now() };
+  });
+}
+
 async function writeExport(
   ctx: PrimitiveContext,
   path: string,
   signal: AbortSignal,
 ): Promise<void> {
   const { app } = ctx;
-  const { primitive, lease, now } = await writeAs(ctx, async (tx) => {
-    const primitive = requireUnpaused(await loadPrimitive(tx, ctx.primitive.id));
-    await recordAudit(tx, ctx, { primitive });
-    const lease = await leasePoint(tx, app, await freeze(tx, primitive.line));
-    return { primitive, lease, now: app.now() };
-  });
+  const { primitive, lease, now } = await pinForExport(ctx);
   await whilePinned(app, lease, async (read) =>
     typeNamed(app, primitive.type).export?.({ app, primitive, read, now, path, signal }),
   );

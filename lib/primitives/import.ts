@@ -1,6 +1,5 @@
 import { mkdir, open, rm } from "node:fs/promises";
 import { join } from "node:path";
-import type { Readable } from "node:stream";
 import { ApiError } from "@/lib/core/errors";
 import { newId } from "@/lib/core/ids";
 import type { View } from "@/lib/history/view";
@@ -11,14 +10,9 @@ import { readStats } from "./read";
 import type { PrimitiveContext } from "./rows";
 import type { PrimitiveStats } from "./schemas";
 import { type Importer, typeNamed } from "./type-definition";
+import { chunksOf, type Upload } from "./upload";
 
 const SQLITE_HEADER = Buffer.from("SQLite format 3\0");
-
-export interface Upload {
-  /** As the request declares it; 0 if it does not. */
-  size: number;
-  stream(): Readable;
-}
 
 async function requireEmpty(view: View, now: number): Promise<void> {
   const { items, bytes } = await liveTotals(view, now);
@@ -30,24 +24,13 @@ async function requireEmpty(view: View, now: number): Promise<void> {
 }
 
 async function spool(upload: Upload, path: string, maxBytes: number): Promise<void> {
-  const tooLarge = new ApiError("payload_too_large", `body: must be at most ${maxBytes} bytes`);
-  if (upload.size > maxBytes) throw tooLarge;
   const file = await open(path, "wx+", 0o600);
-  const stream = upload.stream();
   try {
-    let size = 0;
-    // The stream is left open on a refusal, so that the answer can still be sent.
-    for await (const chunk of stream.iterator({ destroyOnReturn: false })) {
-      size += chunk.length;
-      if (size > maxBytes) throw tooLarge;
-      await file.appendFile(chunk);
-    }
+    for await (const chunk of chunksOf(upload, maxBytes)) await file.appendFile(chunk);
     const { buffer } = await file.read({ buffer: Buffer.alloc(SQLITE_HEADER.length), position: 0 });
     if (!buffer.equals(SQLITE_HEADER)) {
       throw new ApiError("invalid_request", "body: must be a SQLite file, sent as raw bytes");
     }
-  } catch (error) {
-    throw stream.errored ? new ApiError("invalid_request", "body: the upload broke off") : error;
   } finally {
     await file.close();
   }

@@ -17,6 +17,8 @@ export interface ItemContent<Attrs = unknown> {
   attrs: Attrs;
   /** Null also when it was not asked for. */
   body: Body;
+  /** The hash of a blob that the item keeps from being reclaimed. */
+  blob?: string;
 }
 
 export interface Item<Attrs = unknown> extends ItemContent<Attrs> {
@@ -42,12 +44,21 @@ export interface ItemRange extends Partial<KeyRange> {
 }
 
 function decodeItem<Attrs>(key: string, meta: string, body: Body): Item<Attrs> {
-  const [version, created_at, updated_at, expires_at, size, attrs] = JSON.parse(meta);
-  return { key, version, created_at, updated_at, expires_at, size, attrs, body };
+  const [version, created_at, updated_at, expires_at, size, attrs, blob] = JSON.parse(meta);
+  return { key, version, created_at, updated_at, expires_at, size, attrs, body, blob };
 }
 
-function encodeMeta({ version, created_at, updated_at, expires_at, size, attrs }: Item): string {
-  return JSON.stringify([version, created_at, updated_at, expires_at, size, attrs]);
+function encodeMeta({
+  version,
+  created_at,
+  updated_at,
+  expires_at,
+  size,
+  attrs,
+  blob,
+}: Item): string {
+  const fields = [version, created_at, updated_at, expires_at, size, attrs];
+  return JSON.stringify(blob === undefined ? fields : [...fields, blob]);
 }
 
 function isLive(item: Item, now: number): boolean {
@@ -140,14 +151,14 @@ export function requireVersion(
 export async function putItem<Attrs>(
   draft: Draft,
   { key, stored, live }: Slot,
-  { size, expires_at, attrs, body }: ItemContent<Attrs>,
+  { size, expires_at, attrs, body, blob }: ItemContent<Attrs>,
 ): Promise<Item<Attrs>> {
   const { head, now, totals } = draft;
   draft.countStored(stored ? 0 : 1, size - (stored?.size ?? 0));
   const version = draft.nextVersion();
   const created_at = live?.created_at ?? now;
-  const item = { key, version, created_at, updated_at: now, expires_at, size, attrs, body };
-  await head.put(ITEM_PREFIX + key, encodeMeta(item), body);
+  const item = { key, version, created_at, updated_at: now, expires_at, size, attrs, body, blob };
+  await head.put(ITEM_PREFIX + key, encodeMeta(item), body, blob);
 
   const [oldExpiry, newExpiry] = [expiryKey(stored), expiryKey(item)];
   if (oldExpiry === newExpiry) return item;

@@ -35,7 +35,8 @@ function remainderAfter(listing: ItemListing, key: string): ItemListing {
   return compareKeys(listing.start ?? "", start) > 0 ? listing : { ...listing, start };
 }
 
-async function* itemsAndPrefixes<Attrs>(
+/** A listing without its limit: items, and shared prefixes as strings, in key order. */
+export async function* itemsAndPrefixes<Attrs>(
   view: View,
   listing: ItemListing,
   now: number,

@@ -2,6 +2,7 @@ import { setTimeout } from "node:timers/promises";
 import { HOUR_MS, MINUTE_MS, SECOND_MS } from "@/lib/core/limits";
 import { cleanUp } from "@/lib/history/clean-up";
 import { releaseExpiredPins } from "@/lib/history/pins";
+import { reclaimBlobs } from "@/lib/primitives/content/blobs";
 import { sweepExpired } from "@/lib/primitives/expiry";
 import { TYPES } from "@/lib/types";
 import type { App, Job } from "@/lib/workspace/app";
@@ -18,6 +19,7 @@ async function* reclaimSpace({ store }: App): AsyncGenerator<void> {
 const JOBS: Job[] = [
   { name: "clean-up", everyMs: 100, run: ({ store }) => cleanUp(store) },
   { name: "expiry", everyMs: 250, run: sweepExpired },
+  { name: "blobs", everyMs: 500, run: reclaimBlobs },
   { name: "space", everyMs: SECOND_MS, run: reclaimSpace },
   { name: "leases", everyMs: MINUTE_MS, run: (app) => releaseExpiredPins(app.store, app.now()) },
   { name: "meter", everyMs: 5 * SECOND_MS, run: (app) => meter(app).save() },

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { destination, pino } from "pino";
 import { StartupError } from "@/lib/core/errors";
 import { registerTypes } from "@/lib/primitives/type-definition";
+import { FolderBlobs } from "@/lib/store/blobs/folder-blobs";
 import { SqliteStore } from "@/lib/store/sqlite/sqlite-store";
 import { TYPES } from "@/lib/types";
 import type { App } from "@/lib/workspace/app";
@@ -32,6 +33,7 @@ export async function openApp(config: Config, stopping: AbortSignal): Promise<Ap
 
   const app: App = {
     store,
+    blobs: new FolderBlobs(join(dataDir, "blobs")),
     // A log that cannot be written, as on a full disk, must not stop the server.
     log: pino(
       { level: config.logLevel, base: null },

@@ -1,5 +1,5 @@
 import { getTableColumns, is, type Placeholder, SQL, sql, Table } from "drizzle-orm";
-import { records } from "./schema/history";
+import { looseBlobs, records } from "./schema/history";
 import { audit } from "./schema/workspace";
 import type { Reader } from "./store";
 
@@ -20,7 +20,7 @@ const placeholders = new Proxy({}, { get: (_, name: string) => sql.placeholder(n
 
 function touchesCells(chunk: unknown): boolean {
   if (is(chunk, SQL)) return chunk.queryChunks.some(touchesCells);
-  return is(chunk, Table) && chunk !== records && chunk !== audit;
+  return is(chunk, Table) && chunk !== records && chunk !== looseBlobs && chunk !== audit;
 }
 
 /** Name tables by their schema objects, as `${groups}`: that is how cells are kept current. */

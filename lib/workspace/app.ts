@@ -1,9 +1,11 @@
 import type { Logger } from "pino";
+import type { BlobStore } from "@/lib/store/blobs/blob-store";
 import type { Store } from "@/lib/store/store";
 
 /** One running server, as operations see it. */
 export interface App {
   store: Store;
+  blobs: BlobStore;
   log: Logger;
   now(): number;
   dataDir: string;

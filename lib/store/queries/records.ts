@@ -29,7 +29,15 @@ export interface RecordMark {
   is_tombstone: number;
 }
 
-type Columns = { meta: string | null; text: string | null; bytes: Buffer | null };
+interface Columns {
+  meta: string | null;
+  text: string | null;
+  bytes: Buffer | null;
+  blob_hash: string | null;
+}
+
+/** A delete that gives each row's blob hash. */
+export type RecordRemoval = Query<RecordId, string | null>;
 
 /** Lines that one lookup statement covers. */
 export const LINES_PER_LOOKUP = 10;
@@ -133,29 +141,38 @@ export const scans = {
   },
 };
 
+/** It leaves a row that names a blob alone, since that blob has to be let go of. */
 export const updateRecord = query<RecordId & Columns>(
   (p) => sql`
-    update ${records} set meta = ${p.meta}, text = ${p.text}, bytes = ${p.bytes} where ${isExactly}`,
+    update ${records} set meta = ${p.meta}, text = ${p.text}, bytes = ${p.bytes},
+      blob_hash = ${p.blob_hash}
+    where ${isExactly} and blob_hash is null`,
 );
 
 export const insertRecord = query<RecordId & Columns>(
   (p) => sql`
-    insert into ${records} (line, key, epoch, meta, text, bytes)
-    values (${p.line}, ${p.key}, ${p.epoch}, ${p.meta}, ${p.text}, ${p.bytes})`,
+    insert into ${records} (line, key, epoch, meta, text, bytes, blob_hash)
+    values (${p.line}, ${p.key}, ${p.epoch}, ${p.meta}, ${p.text}, ${p.bytes}, ${p.blob_hash})
+    on conflict do nothing`,
 );
 
-export const deleteRecord = query<RecordId>(() => sql`delete from ${records} where ${isExactly}`);
+export const deleteRecord: RecordRemoval = query(
+  () => sql`delete from ${records} where ${isExactly} returning blob_hash`,
+  ([hash]: [string | null]) => hash,
+);
 
-export const deleteRecordsAbove = query<RecordId>(
-  (p) =>
-    sql`delete from ${records} where line = ${p.line} and key = ${p.key} and epoch > ${p.epoch}`,
+export const deleteRecordsAbove: RecordRemoval = query(
+  (p) => sql`
+    delete from ${records} where line = ${p.line} and key = ${p.key} and epoch > ${p.epoch}
+    returning blob_hash`,
+  ([hash]: [string | null]) => hash,
 );
 
 /** Copies a row to epoch 0 of another line, unless a row is there already. */
 export const copyRecord = query<RecordId & { into: number }>(
   (p) => sql`
-    insert into ${records} (line, key, epoch, meta, text, bytes)
-    select ${p.into}, key, 0, meta, text, bytes from ${records} where ${isExactly}
+    insert into ${records} (line, key, epoch, meta, text, bytes, blob_hash)
+    select ${p.into}, key, 0, meta, text, bytes, blob_hash from ${records} where ${isExactly}
     on conflict do nothing`,
 );
 

@@ -38,12 +38,21 @@ export const records = sqliteTable(
     meta: text(),
     text: text(),
     bytes: blob({ mode: "buffer" }),
+    /** The hash of a blob that must last as long as this row. */
+    blob_hash: text(),
   },
   (table) => [
     uniqueIndex("records_by_key").on(table.line, table.key, table.epoch),
     index("records_by_epoch").on(table.line, table.epoch, table.key).where(sql`epoch > 0`),
+    index("records_by_blob").on(table.blob_hash).where(sql`blob_hash is not null`),
   ],
 );
+
+/** Blobs that may be garbage: a row that named one has gone, or an upload was about to add it. */
+export const looseBlobs = sqliteTable("loose_blobs", {
+  id: integer().primaryKey({ autoIncrement: true }),
+  hash: text().notNull(),
+});
 
 export const pins = sqliteTable(
   "pins",

@@ -1,3 +1,4 @@
+import { uploadOf } from "@/lib/api/content";
 import { route } from "@/lib/api/route";
 import { importPrimitive } from "@/lib/primitives/import";
 import { PrimitiveStats } from "@/lib/primitives/schemas";
@@ -13,9 +14,5 @@ export const POST = route({
   },
   body: "bytes",
   response: PrimitiveStats,
-  handle: (ctx, { request }) =>
-    importPrimitive(ctx, {
-      size: Number(request.headers["content-length"] ?? 0),
-      stream: () => request.stream(),
-    }),
+  handle: (ctx, { request }) => importPrimitive(ctx, uploadOf(request)),
 });

@@ -1,0 +1,71 @@
+import type { Readable } from "node:stream";
+import { readData } from "@/lib/primitives/data";
+import { getItem, type Item } from "@/lib/primitives/items";
+import type { PrimitiveContext } from "@/lib/primitives/rows";
+import type { ByteRange } from "@/lib/store/blobs/blob-store";
+import type { App } from "@/lib/workspace/app";
+import { BlobHold, withHold } from "./blobs";
+import type { ContentAttrs } from "./write";
+
+/** Content on its way out, for the API to answer with. */
+export interface Download {
+  key: string;
+  size: number;
+  etag: string;
+  contentType: string;
+  updatedAt: number;
+  headers: Record<string, string>;
+  open(range?: ByteRange): Buffer | Readable;
+  /** Set if what `open` gives is only a selection, of unknown size. */
+  isExcerpt?: boolean;
+}
+
+export function etagOf({ sha256 }: ContentAttrs): string {
+  return `"${sha256}"`;
+}
+
+/** Runs `use` on an item, whose content can be opened until it returns. */
+export function withContent<Attrs extends ContentAttrs, T>(
+  ctx: PrimitiveContext,
+  key: string,
+  use: (item: Item<Attrs> | undefined) => Promise<T> | T,
+): Promise<T> {
+  return withHold(ctx.app, async (hold) => {
+    const read = readData(ctx, async (view, now) => [await getItem<Attrs>(view, key, now)]);
+    return use((await hold.addFound(read))[0]);
+  });
+}
+
+/** For an item read with its body, and held or pinned. A stream has its own hold until it closes. */
+export function openContent(
+  app: App,
+  { blob, body, attrs }: Item<ContentAttrs>,
+  range: ByteRange = { start: 0, end: attrs.size - 1 },
+): Buffer | Readable {
+  if (!blob) return (body as Buffer).subarray(range.start, range.end + 1);
+  const hold = new BlobHold(app);
+  hold.add(blob);
+  return app.blobs.read(blob, range).once("close", () => hold.release());
+}
+
+export async function* contentChunks(app: App, item: Item<ContentAttrs>): AsyncGenerator<Buffer> {
+  const content = openContent(app, item);
+  yield* Buffer.isBuffer(content) ? [content] : content;
+}
+
+export function downloadOf(
+  app: App,
+  item: Item<ContentAttrs>,
+  contentType: string,
+  headers: Download["headers"],
+): Download {
+  return {
+    key: item.key,
+    size: item.attrs.size,
+    etag: etagOf(item.attrs),
+    contentType,
+    updatedAt: item.updated_at,
+    headers,
+    open: (range) => openContent(app, item, range),
+  };
+}

@@ -1,0 +1,108 @@
+// Storing the bytes of a file or an object: in its record if they are few, or else as a blob.
+import { createHash } from "node:crypto";
+import { type FileHandle, open, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { newId } from "@/lib/core/ids";
+import { MAX_CONTENT_BYTES, MAX_INLINE_BYTES, MIB } from "@/lib/core/limits";
+import type { ItemContent } from "@/lib/primitives/items";
+import type { PrimitiveContext } from "@/lib/primitives/rows";
+import { chunksOf, type Upload } from "@/lib/primitives/upload";
+import { loadGroup } from "@/lib/workspace/groups";
+import { loadRoom, requireRoom } from "@/lib/workspace/plans";
+import { type BlobHold, withHold } from "./blobs";
+
+const BYTES_PER_WRITE = MIB;
+/** One sync of gigabytes would hold up the database's own syncs behind it. */
+const BYTES_PER_SYNC = 8 * MIB;
+
+export interface ContentAttrs {
+  size: number;
+  sha256: string;
+}
+
+export interface Content extends ContentAttrs {
+  /** Null if the bytes are in a blob. */
+  body: Buffer | null;
+}
+
+/** An item that holds content. Its key counts towards its size, as `otherBytes` do. */
+export function contentItem<Attrs>(
+  key: string,
+  { size, sha256, body }: Content,
+  attrs: Attrs,
+  otherBytes = 0,
+): ItemContent<Attrs & ContentAttrs> {
+  return {
+    size: Buffer.byteLength(key) + size + otherBytes,
+    expires_at: null,
+    attrs: { ...attrs, size, sha256 },
+    body,
+    blob: body ? undefined : sha256,
+  };
+}
+
+/** Call it outside any write, and keep the hold until a record names the content. */
+export async function storeContent(
+  hold: BlobHold,
+  chunks: AsyncIterable<Buffer> | Iterable<Buffer>,
+): Promise<Content> {
+  const hash = createHash("sha256");
+  const pending: Buffer[] = [];
+  let [size, written, synced] = [0, 0, 0];
+  let spool: { path: string; file: FileHandle } | undefined;
+
+  async function flush(): Promise<string> {
+    if (!spool) {
+      const path = join(hold.app.tempDir, newId());
+      spool = { path, file: await open(path, "wx") };
+    }
+    await spool.file.writeFile(Buffer.concat(pending.splice(0)));
+    written = size;
+    if (written - synced >= BYTES_PER_SYNC) {
+      await spool.file.datasync();
+      synced = written;
+    }
+    return spool.path;
+  }
+
+  try {
+    for await (const chunk of chunks) {
+      hash.update(chunk);
+      pending.push(chunk);
+      size += chunk.length;
+      if (size - written >= BYTES_PER_WRITE) await flush();
+    }
+    const sha256 = hash.digest("hex");
+    if (size <= MAX_INLINE_BYTES) return { size, sha256, body: Buffer.concat(pending) };
+    await hold.addFile(sha256, await flush());
+    return { size, sha256, body: null };
+  } finally {
+    if (spool) await Promise.all([spool.file.close(), rm(spool.path, { force: true })]);
+  }
+}
+
+/**
+ * Returns a check that refuses so many new bytes if a cap would, even were they to replace all
+ * that the primitive holds. It stops a hopeless upload early; the write makes the exact check.
+ */
+export async function roomCheck({
+  app,
+  primitive,
+}: PrimitiveContext): Promise<(bytes: number) => void> {
+  const room = await app.store.read(async (tx) =>
+    loadRoom(tx, await loadGroup(tx, primitive.group_name)),
+  );
+  return (bytes) => {
+    if (bytes > MAX_INLINE_BYTES) requireRoom(room, bytes - primitive.size_bytes);
+  };
+}
+
+/** Takes in a whole upload, and only then starts the write that names it. */
+export async function receiveContent<T>(
+  ctx: PrimitiveContext,
+  upload: Upload,
+  write: (content: Content) => Promise<T>,
+): Promise<T> {
+  const chunks = chunksOf(upload, MAX_CONTENT_BYTES, await roomCheck(ctx));
+  return withHold(ctx.app, async (hold) => write(await storeContent(hold, chunks)));
+}
