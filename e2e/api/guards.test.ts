@@ -11,7 +11,11 @@ import type { Access } from "@/lib/api/access";
 import { TOOLS } from "@/lib/core/tools";
 import { filesUnder } from "@/scripts/project.mjs";
 
-const NEEDS_NO_KEY = ["DELETE /v1/session", "POST /v1/session"];
+const NEEDS_NO_KEY = [
+  "DELETE /v1/session",
+  "POST /v1/session",
+  "OPTIONS /v1/primitives/[id]/objects/[...key]",
+];
 const NEEDS_NO_TOOL = [
   "GET /v1/groups",
   "GET /v1/groups/[name]",
@@ -41,6 +45,10 @@ const [member, toolless] = [await holder(), await holder([])];
 const stranger = (await createKey(api, { group: "default" })).api;
 const primitives = await Promise.all(drivers.map(({ type }) => createPrimitive(api, type, group)));
 
+const bucket = primitives.find(({ type }) => type === "storage")!;
+const signed = await ok(api.post(`${bucket.path}/sign`, { key: "another", method: "PUT" }));
+const signedQuery = new URL(signed.url).search;
+
 test("only the listed routes are open, and every listed route exists", () => {
   const open = routes.filter(({ access }) => access.caller === "anyone").map(({ name }) => name);
   expect(open.sort()).toEqual(NEEDS_NO_KEY.toSorted());
@@ -52,12 +60,12 @@ describe.each(routes.filter(({ name }) => !NEEDS_NO_KEY.includes(name)))("$name"
   const isOfPrimitive = pattern.startsWith("/v1/primitives/[id]");
   const isAccountOnly = access.caller === "account";
 
-  function call(caller: Client, { id, group }: Pick<Primitive, "id" | "group">) {
+  function call(caller: Client, { id, group }: Pick<Primitive, "id" | "group">, query = "") {
     const path = pattern
       .replace("/v1/primitives/[id]", `/v1/primitives/${id}`)
       .replace("/v1/groups/[name]", `/v1/groups/${group}`)
       .replace(/\[+[^\]]+\]+/g, "a");
-    return caller.send(method, path);
+    return caller.send(method, path + query);
   }
 
   async function refuses(caller: Client, target: Primitive, error: string, message?: string) {
@@ -83,6 +91,13 @@ describe.each(routes.filter(({ name }) => !NEEDS_NO_KEY.includes(name)))("$name"
     for (const target of await served()) {
       await refuses(api.as(), target, "401 unauthorized");
       await refuses(api.as(`${api.key}x`), target, "401 unauthorized");
+    }
+  });
+
+  test("refuses a URL that was signed for something else", async () => {
+    for (const target of await served()) {
+      const { status } = await call(api.as(), target, signedQuery);
+      expect(status).toBe(403);
     }
   });
 

@@ -15,6 +15,8 @@ export interface Access {
   tools?: readonly Tool[] | ((type: TypeDefinition) => readonly Tool[]);
   /** A scoped key needs one of them; the handler checks what the call turns out to need. */
   anyTool?: readonly Tool[];
+  /** A URL signed for this route stands in for its signer's key. Every other check applies. */
+  takesSignedUrl?: boolean;
   feature?: PlanFeature;
   /** A data call is refused while the primitive is paused, and counts as an operation. */
   isDataCall?: boolean;

@@ -2,12 +2,20 @@ import { z } from "zod";
 import { MAX_JSON_BODY_BYTES, MAX_KEYLESS_BODY_BYTES } from "@/lib/core/limits";
 import type { App } from "@/lib/workspace/app";
 import { recordRefusal } from "@/lib/workspace/audit";
+import { callerOfId } from "@/lib/workspace/callers";
 import { meter } from "@/lib/workspace/meter";
 import { type Admission, authorise } from "./access";
 import { authenticate, changesByCookie, requireSameOrigin } from "./credentials";
 import type { Incoming, Input, RouteDefinition } from "./definition";
 import { findRawFields, type RawFields, readJsonBody } from "./json-body";
 import { errorReply, jsonReply, Reply } from "./reply";
+import {
+  ANY_ORIGIN,
+  asSignedUrlError,
+  looksSigned,
+  requireUnexpired,
+  verifySignedUrl,
+} from "./signed-urls";
 import { decodeParams, decodeQuery } from "./url-input";
 import { validate } from "./validate";
 
@@ -48,8 +56,17 @@ export function createServe(definition: RouteDefinition): Serve {
   return async (app, request) => {
     let ctx: Admission | undefined;
     let reply: Reply;
+    const isSigned = access.caller !== "anyone" && looksSigned(request);
     try {
-      if (access.caller !== "anyone") {
+      if (isSigned) {
+        const call = verifySignedUrl(app, definition, request);
+        Object.assign(request, { query: "", maxBodyBytes: call.maxBytes });
+        await app.store.read(async (tx) => {
+          ctx = { app, action, caller: await callerOfId(tx, call.signer, app.now()) };
+          requireUnexpired(call, app.now());
+          await authorise(tx, ctx, access, request.params.id);
+        });
+      } else if (access.caller !== "anyone") {
         await app.store.read(async (tx) => {
           ctx = { app, action, caller: await authenticate(tx, request, app.now()) };
           meter(app).countKeyUse(ctx.caller.id);
@@ -59,10 +76,12 @@ export function createServe(definition: RouteDefinition): Serve {
       }
       const input = await readInput(definition, raw, request);
       reply = replyWith(await definition.handle((ctx ?? { app }) as Admission, input), status);
-    } catch (error) {
+    } catch (cause) {
+      const error = isSigned ? asSignedUrlError(cause) : cause;
       if (ctx) await recordRefusal(ctx, error, request.params.id);
       reply = errorReply(app, error);
     }
+    if (isSigned) Object.assign(reply.headers, ANY_ORIGIN);
     if (access.isDataCall && ctx?.primitive) {
       meter(app).countOperation(ctx.primitive, reply.status >= 400);
     }

@@ -1,0 +1,13 @@
+import { dataCall } from "@/lib/api/access";
+import { route } from "@/lib/api/route";
+import { FileInfo, Transfer } from "@/lib/types/fs/schemas";
+import { transfer } from "@/lib/types/fs/transfer";
+
+export const POST = route({
+  summary: "Move a file or directory",
+  action: "fs.move",
+  access: dataCall("fs", "fs_write", "fs_read", "fs_delete"),
+  body: Transfer,
+  response: FileInfo,
+  handle: (ctx, { body }) => transfer(ctx, "move", body),
+});

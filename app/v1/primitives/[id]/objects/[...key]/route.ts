@@ -1,0 +1,48 @@
+import { z } from "zod";
+import { dataCall } from "@/lib/api/access";
+import { contentReply, contentUploadOf } from "@/lib/api/content";
+import { route } from "@/lib/api/route";
+import { preflightReply } from "@/lib/api/signed-urls";
+import { getObject } from "@/lib/types/storage/read";
+import { DeletedObject, ObjectInfo, ObjectParams } from "@/lib/types/storage/schemas";
+import { SIGNABLE } from "@/lib/types/storage/sign";
+import { deleteObject, putObject } from "@/lib/types/storage/write";
+
+export const GET = route({
+  summary: "Download an object",
+  action: SIGNABLE.GET.action,
+  access: { ...dataCall("storage", SIGNABLE.GET.tool), takesSignedUrl: true },
+  params: ObjectParams,
+  handle: (ctx, { params, request }) =>
+    getObject(ctx, params.key, (download) => contentReply(request, download)),
+});
+
+export const PUT = route({
+  summary: "Upload an object",
+  action: SIGNABLE.PUT.action,
+  access: { ...dataCall("storage", SIGNABLE.PUT.tool), takesSignedUrl: true },
+  params: ObjectParams,
+  body: "bytes",
+  response: ObjectInfo,
+  handle: (ctx, { params, request }) =>
+    putObject(ctx, params.key, contentUploadOf(request), request.headers),
+});
+
+export const DELETE = route({
+  summary: "Delete an object",
+  action: "storage.delete",
+  access: dataCall("storage", "storage_delete"),
+  params: ObjectParams,
+  response: DeletedObject,
+  handle: async (ctx, { params, request }) => ({
+    deleted: await deleteObject(ctx, params.key, request.headers),
+  }),
+});
+
+export const OPTIONS = route({
+  summary: "Let a browser use a signed URL from another origin",
+  action: "storage.preflight",
+  access: { caller: "anyone" },
+  query: z.looseObject({}),
+  handle: async (_ctx, { request }) => preflightReply(request),
+});

@@ -1,0 +1,113 @@
+import { readSync } from "node:fs";
+import { type FileHandle, open, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { newId } from "@/lib/core/ids";
+import { MAX_ARCHIVE_BYTES, MIB } from "@/lib/core/limits";
+import { type BlobHold, withHold } from "@/lib/primitives/content/blobs";
+import {
+  type ContentAttrs,
+  contentItem,
+  roomCheck,
+  storeContent,
+} from "@/lib/primitives/content/write";
+import { findSlot } from "@/lib/primitives/items";
+import { type SlicedWork, writeLarge } from "@/lib/primitives/large-write";
+import type { PrimitiveContext } from "@/lib/primitives/rows";
+import { chunksOf, type Upload } from "@/lib/primitives/upload";
+import { markerOf, putEntry } from "@/lib/types/fs/entries";
+import type { Unpacked } from "@/lib/types/fs/schemas";
+import { type FileTraits, isDirectory, pathOf } from "@/lib/types/fs/tree";
+import { readTar, type TarEntry } from "./read-tar";
+
+interface SpooledFile extends ContentAttrs, FileTraits {
+  /** Where its bytes are in the spool, unless they are in a blob. */
+  offset?: number;
+}
+
+/** An archive that has arrived whole. Of two files with one path, the later counts. */
+interface Spooled {
+  files: Map<string, SpooledFile>;
+  dirs: Set<string>;
+  skipped: string[];
+}
+
+async function spoolEntries(
+  entries: AsyncIterable<TarEntry>,
+  spool: FileHandle,
+  hold: BlobHold,
+  requireRoomFor: (bytes: number) => void,
+): Promise<Spooled> {
+  const spooled: Spooled = { files: new Map(), dirs: new Set(), skipped: [] };
+  const pending: Buffer[] = [];
+  let [total, end, written] = [0, 0, 0];
+  const flush = (): Promise<void> => {
+    written = end;
+    return spool.writeFile(Buffer.concat(pending.splice(0)));
+  };
+  for await (const entry of entries) {
+    const { path, kind } = entry;
+    if (kind === "other") spooled.skipped.push(path);
+    if (kind === "dir" && path !== "") spooled.dirs.add(`${path}/`);
+    if (kind !== "file") continue;
+    total += entry.size;
+    requireRoomFor(total);
+    const { size, sha256, body } = await storeContent(hold, entry.content);
+    const executable = entry.isExecutable || undefined;
+    spooled.files.set(path, { size, sha256, executable, offset: body ? end : undefined });
+    if (!body) continue;
+    pending.push(body);
+    end += size;
+    if (end - written >= MIB) await flush();
+  }
+  await flush();
+  return spooled;
+}
+
+/** Without waiting: it runs inside a write, on bytes that were written a moment ago. */
+function readSpooled(spool: FileHandle, { size, offset }: SpooledFile): Buffer | null {
+  if (offset === undefined) return null;
+  const body = Buffer.allocUnsafe(size);
+  if (readSync(spool.fd, body, 0, size, offset) !== size) throw new Error("the spool is cut short");
+  return body;
+}
+
+function writeEntries({ files, dirs, skipped }: Spooled, spool: FileHandle): SlicedWork<Unpacked> {
+  return async function* (first) {
+    let draft = first;
+    const knownDirs = new Set<string>();
+    for (const [path, file] of files) {
+      const content = { ...file, body: readSpooled(spool, file) };
+      const item = contentItem(path, content, { executable: file.executable });
+      await putEntry(draft, await findSlot(draft, path), item, knownDirs);
+      draft = yield;
+    }
+    // Innermost first, since only a directory that is still empty needs a marker.
+    for (const dir of [...dirs].reverse()) {
+      if (knownDirs.has(dir) || (await isDirectory(draft.head, pathOf(dir)))) continue;
+      await putEntry(draft, await findSlot(draft, dir), markerOf(dir), knownDirs);
+      draft = yield;
+    }
+    return { files: files.size, skipped };
+  };
+}
+
+/** Adds an archive's files under a directory, all of them or none. */
+export async function unpackArchive(
+  ctx: PrimitiveContext,
+  dir: string,
+  upload: Upload,
+): Promise<Unpacked> {
+  const requireRoomFor = await roomCheck(ctx);
+  const path = join(ctx.app.tempDir, newId());
+  const spool = await open(path, "wx+");
+  try {
+    return await withHold(ctx.app, async (hold) => {
+      const entries = readTar(chunksOf(upload, MAX_ARCHIVE_BYTES), dir);
+      const spooled = await spoolEntries(entries, spool, hold, requireRoomFor);
+      const change = { targets: dir ? [pathOf(dir)] : [], covers: dir };
+      return writeLarge(ctx, change, writeEntries(spooled, spool));
+    });
+  } finally {
+    await Promise.all([spool.close(), rm(path, { force: true })]);
+  }
+}

@@ -1,0 +1,3 @@
+import type { TypeDefinition } from "@/lib/primitives/type-definition";
+
+export const fs: TypeDefinition = { name: "fs", readTool: "fs_read" };

@@ -1,0 +1,144 @@
+import { ApiError } from "@/lib/core/errors";
+import { keyAfter } from "@/lib/core/key-order";
+import { MAX_GREP_LINE_BYTES, MAX_INLINE_BYTES, MIB } from "@/lib/core/limits";
+import { Pace } from "@/lib/core/pace";
+import { encodeCursor, takePage } from "@/lib/core/pages";
+import type { View } from "@/lib/history/view";
+import { BlobHold } from "@/lib/primitives/content/blobs";
+import { contentChunks } from "@/lib/primitives/content/read";
+import { readData } from "@/lib/primitives/data";
+import { getItem, scanItems } from "@/lib/primitives/items";
+import type { PrimitiveContext } from "@/lib/primitives/rows";
+import { globMatcher } from "./glob";
+import { atLineEnds, selectLines } from "./lines";
+import type { Grep, GrepMatch, GrepPage } from "./schemas";
+import { runTextTask } from "./text/tasks";
+import { ANY_TIME, type FileAttrs, type FileItem, isDirKey, requireDirectory } from "./tree";
+
+const FILES_PER_BATCH = 500;
+const BYTES_PER_BATCH = MIB;
+
+/** The last line that an earlier page gave. */
+interface Place {
+  path: string;
+  line: number;
+}
+
+/** A run of lines. `after` counts the lines left out before the file's first piece. */
+interface Piece {
+  path: string;
+  after: number;
+  bytes: Buffer;
+}
+
+function placeOf(cursor: string | undefined): Place {
+  const [, line, path] = /^(\d{1,15}):(.*)$/s.exec(cursor ?? "0:") ?? [];
+  if (path !== undefined) return { path, line: Number(line) };
+  throw new ApiError("invalid_request", "cursor: must be the next_cursor of an earlier page");
+}
+
+/** The files to search, with their bodies. Each can be opened until the next is asked for. */
+async function* filesFrom(
+  ctx: PrimitiveContext,
+  { dir, glob }: Grep,
+  firstPath: string,
+): AsyncGenerator<FileItem> {
+  const isWanted = globMatcher(glob, dir);
+  async function readBatch(view: View, start: string): Promise<FileItem[]> {
+    if (start === "") await requireDirectory(view, dir);
+    const files: FileItem[] = [];
+    const pace = new Pace();
+    let bytes = 0;
+    const range = { prefix: dir, start, bodies: !glob, expect: FILES_PER_BATCH / 4 };
+    for await (const item of scanItems<FileAttrs>(view, range, ANY_TIME)) {
+      await pace.breathe();
+      if (isDirKey(item.key) || !isWanted(item.key)) continue;
+      files.push(glob ? ((await getItem(view, item.key, ANY_TIME)) as FileItem) : item);
+      bytes += item.blob ? 0 : item.size;
+      if (files.length === FILES_PER_BATCH || bytes >= BYTES_PER_BATCH) break;
+    }
+    return files;
+  }
+
+  const hold = new BlobHold(ctx.app);
+  try {
+    for (let start = firstPath; ; hold.release()) {
+      const files = await hold.addFound(readData(ctx, (view) => readBatch(view, start)));
+      const last = files.at(-1);
+      if (!last) return;
+      yield* files;
+      start = keyAfter(last.key);
+    }
+  } finally {
+    hold.release();
+  }
+}
+
+/** Nothing, for a file with a zero byte near its start: like grep, we take that to be binary. */
+async function* textChunks(ctx: PrimitiveContext, file: FileItem): AsyncGenerator<Buffer> {
+  let isFirst = true;
+  for await (const chunk of contentChunks(ctx.app, file)) {
+    if (isFirst && chunk.subarray(0, MAX_INLINE_BYTES).includes(0)) return;
+    isFirst = false;
+    yield chunk;
+  }
+}
+
+/** It ends with a batch even if that is empty, so that a bad pattern is always noticed. */
+async function* batchesFrom(
+  ctx: PrimitiveContext,
+  input: Grep,
+  place: Place,
+): AsyncGenerator<Piece[]> {
+  let batch: Piece[] = [];
+  let batchBytes = 0;
+  for await (const file of filesFrom(ctx, input, place.path)) {
+    const after = file.key === place.path ? place.line : 0;
+    const rest = selectLines(textChunks(ctx, file), after + 1);
+    for await (const bytes of atLineEnds(rest, MAX_GREP_LINE_BYTES)) {
+      batchBytes += bytes.length;
+      batch.push({ path: file.key, after, bytes });
+      if (batch.length < FILES_PER_BATCH && batchBytes < BYTES_PER_BATCH) continue;
+      yield batch;
+      [batch, batchBytes] = [[], 0];
+    }
+  }
+  yield batch;
+}
+
+async function* findMatches(
+  ctx: PrimitiveContext,
+  input: Grep,
+  signal: AbortSignal,
+): AsyncGenerator<GrepMatch> {
+  const { pattern, ignore_case, literal } = input;
+  const search = { pattern, ignoreCase: !!ignore_case, isLiteral: !!literal };
+  let wanted = input.limit + 1;
+  let file = { path: "", nextLine: 1, lastMatch: 0 };
+  for await (const batch of batchesFrom(ctx, input, placeOf(input.cursor))) {
+    const pieces = batch.map(({ bytes }) => bytes);
+    // One to spare, since a line that is searched in parts can match again.
+    const task = { ...search, pieces, limit: wanted + 1 };
+    const results = await runTextTask(ctx.app, "searchText", task, signal);
+    if ("problem" in results) throw new ApiError("invalid_request", `pattern: ${results.problem}`);
+    for (const [index, { matches, lineEnds }] of results.entries()) {
+      const { path, after } = batch[index] as Piece;
+      if (path !== file.path) file = { path, nextLine: after + 1, lastMatch: 0 };
+      for (const match of matches) {
+        const line = file.nextLine + match.line;
+        if (line === file.lastMatch) continue;
+        file.lastMatch = line;
+        wanted--;
+        yield { path, ...match, line };
+      }
+      file.nextLine += lineEnds;
+    }
+  }
+}
+
+export function grep(ctx: PrimitiveContext, input: Grep, signal: AbortSignal): Promise<GrepPage> {
+  return takePage(findMatches(ctx, input, signal), {
+    limit: input.limit,
+    cursorOf: ({ path, line }) => encodeCursor(`${line}:${path}`),
+  });
+}

@@ -1,0 +1,2 @@
+export { replaceText } from "./replace";
+export { searchText } from "./search";
