@@ -111,3 +111,17 @@ export const queryInteger = z
   .string()
   .regex(/^-?\d+$/, "must be a whole number")
   .transform(Number);
+
+/** A point in time, in a body or a query, read as milliseconds. */
+export const moment = z
+  .union(
+    [
+      z.int(),
+      queryInteger,
+      z
+        .union([z.iso.datetime({ offset: true }), z.iso.date()])
+        .transform((text) => Date.parse(text)),
+    ],
+    "must be milliseconds since the Unix epoch, or an ISO 8601 time with its zone",
+  )
+  .refine((time) => !Number.isNaN(new Date(time).getTime()), "is too far from the present");

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { duration, flag, keyPart, name, queryInteger, timestamp } from "@/lib/core/fields";
+import { duration, flag, keyPart, moment, name, timestamp } from "@/lib/core/fields";
 import { MAX_API_KEY_LIFETIME_MS, MAX_AUDIT_RETENTION_MS, SECOND_MS } from "@/lib/core/limits";
 import { idCursor, pageLimit, plainCursor } from "@/lib/core/pages";
 import { TOOLS } from "@/lib/core/tools";
@@ -118,14 +118,6 @@ export const UpdateWorkspace = z.strictObject({
   audit_retention: duration(SECOND_MS, MAX_AUDIT_RETENTION_MS).nullish(),
 });
 export type UpdateWorkspace = z.infer<typeof UpdateWorkspace>;
-
-const moment = z.union(
-  [
-    queryInteger,
-    z.union([z.iso.datetime({ offset: true }), z.iso.date()]).transform((text) => Date.parse(text)),
-  ],
-  "must be milliseconds since the Unix epoch, or an ISO 8601 time with its zone",
-);
 
 export const AuditEntry = z.object({
   id: z.string(),
