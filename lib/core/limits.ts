@@ -62,6 +62,18 @@ export const MAX_SECRET_DESCRIPTION_CHARS = 1000;
 /** Counting the current one. */
 export const SECRET_VERSIONS_KEPT = 10;
 
+// Memory
+export const MAX_MEMORY_TEXT_BYTES = 64 * KIB;
+export const MAX_MEMORY_METADATA_BYTES = 64 * KIB;
+export const MAX_MEMORY_TAGS = 64;
+/** A tag or the name of a thread. */
+export const MAX_MEMORY_LABEL_CHARS = 256;
+export const MAX_EMBEDDING_DIMENSIONS = 8192;
+export const DEFAULT_RECALL_ITEMS = 10;
+export const MAX_RECALL_ITEMS = 100;
+/** Distinct words of a query that take part in the search. */
+export const MAX_QUERY_WORDS = 512;
+
 // SQL databases
 export const MAX_DB_BYTES = 4 * GIB;
 export const MAX_DB_BRANCHES = 1000;

@@ -9,7 +9,7 @@ import { inTurn, loadForWriting } from "./turns";
 
 /** One consistent read of a primitive. */
 export function readData<T>(
-  { app, primitive, branch }: PrimitiveContext,
+  { app, primitive, branch }: Omit<PrimitiveContext, "caller" | "action">,
   work: (view: View, now: number) => Promise<T>,
 ): Promise<T> {
   return app.store.read(async (tx) => {

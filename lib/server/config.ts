@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { StartupError } from "@/lib/core/errors";
 import { MIN_ACCOUNT_KEY_CHARS } from "@/lib/core/limits";
+import type { EmbeddingsConfig } from "@/lib/workspace/app";
 
 export const masterKeyText = z
   .string()
@@ -9,6 +10,10 @@ export const masterKeyText = z
   .regex(/^[0-9a-f]{64}$/i, "must be 64 hex digits")
   .transform((hex) => Buffer.from(hex, "hex"));
 
+const headerText = z
+  .string()
+  .trim()
+  .regex(/^[ -~]+$/, "must be printable ASCII, to fit in a header");
 const unsupported = z.never("is not supported yet: this release runs on SQLite alone").optional();
 const PORT_RANGE = "must be a number from 0 to 65535";
 
@@ -21,14 +26,17 @@ const Environment = z.object({
     .default(3000),
   PRIMITIVES_HOST: z.string().default("127.0.0.1"),
   PRIMITIVES_DATA_DIR: z.string().default("data"),
-  PRIMITIVES_ACCOUNT_KEY: z
-    .string()
-    .trim()
+  PRIMITIVES_ACCOUNT_KEY: headerText
     .min(MIN_ACCOUNT_KEY_CHARS, `must have ${MIN_ACCOUNT_KEY_CHARS} or more characters`)
-    .regex(/^[ -~]+$/, "must be printable ASCII, to fit in a header")
     .optional(),
   PRIMITIVES_MASTER_KEY: masterKeyText.optional(),
   PRIMITIVES_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
+  PRIMITIVES_EMBEDDINGS_URL: z
+    .url({ protocol: /^https?$/, error: "must be an http or https URL" })
+    .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), "must hold no credentials")
+    .optional(),
+  PRIMITIVES_EMBEDDINGS_MODEL: z.string().trim().optional(),
+  PRIMITIVES_EMBEDDINGS_KEY: headerText.optional(),
   PRIMITIVES_DATABASE_URL: unsupported,
   PRIMITIVES_BLOB_URL: unsupported,
 });
@@ -41,10 +49,18 @@ export interface Config {
   dataDir: string;
   accountKey: string | undefined;
   masterKey: Buffer | undefined;
+  embeddings: EmbeddingsConfig | undefined;
   logLevel: string;
   isDev: boolean;
   /** Serves `/v1` through the Next.js handlers, to prove that they give the same answers. */
   routesThroughNext: boolean;
+}
+
+function embeddingsOf(env: z.infer<typeof Environment>): EmbeddingsConfig | undefined {
+  const { PRIMITIVES_EMBEDDINGS_URL: url, PRIMITIVES_EMBEDDINGS_MODEL: model } = env;
+  if (url && model) return { url, model, key: env.PRIMITIVES_EMBEDDINGS_KEY };
+  if (!url && !model) return undefined;
+  throw new StartupError("Set both PRIMITIVES_EMBEDDINGS_URL and PRIMITIVES_EMBEDDINGS_MODEL.");
 }
 
 export function readConfig(root: string, env: NodeJS.ProcessEnv, args: string[]): Config {
@@ -63,6 +79,7 @@ export function readConfig(root: string, env: NodeJS.ProcessEnv, args: string[])
     dataDir: resolve(data.PRIMITIVES_DATA_DIR),
     accountKey: data.PRIMITIVES_ACCOUNT_KEY,
     masterKey: data.PRIMITIVES_MASTER_KEY,
+    embeddings: embeddingsOf(data),
     logLevel: data.PRIMITIVES_LOG_LEVEL,
     isDev: args.includes("--dev"),
     routesThroughNext: args.includes("--next-router"),

@@ -45,6 +45,7 @@ export async function openApp(config: Config, stopping: AbortSignal): Promise<Ap
     workersDir: join(root, "dist"),
     masterKey: config.masterKey ?? (await masterKeyFromFile(dataDir, !(await hasWorkspace(store)))),
     environmentKey: config.accountKey,
+    embeddings: config.embeddings,
     stopping,
     services: new Map(),
   };

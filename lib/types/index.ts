@@ -2,6 +2,7 @@ import type { TypeDefinition } from "@/lib/primitives/type-definition";
 import { db } from "./db/definition";
 import { fs } from "./fs/definition";
 import { kv } from "./kv/definition";
+import { memory } from "./memory/definition";
 import { queue } from "./queue/definition";
 import { storage } from "./storage/definition";
 import { vault } from "./vault/definition";
@@ -14,4 +15,5 @@ export const TYPES: TypeDefinition[] = [
   storage,
   queue,
   vault,
+  memory,
 ];

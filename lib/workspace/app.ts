@@ -2,6 +2,13 @@ import type { Logger } from "pino";
 import type { BlobStore } from "@/lib/store/blobs/blob-store";
 import type { Store } from "@/lib/store/store";
 
+export interface EmbeddingsConfig {
+  /** The base of an OpenAI-compatible API, such as `https://api.openai.com/v1`. */
+  url: string;
+  model: string;
+  key?: string;
+}
+
 /** One running server, as operations see it. */
 export interface App {
   store: Store;
@@ -16,6 +23,7 @@ export interface App {
   masterKey: Buffer;
   /** The value of `PRIMITIVES_ACCOUNT_KEY`. */
   environmentKey: string | undefined;
+  embeddings?: EmbeddingsConfig;
   /** Aborted when shutdown begins, so that waiting requests can end. */
   stopping: AbortSignal;
   services: Map<string, object>;

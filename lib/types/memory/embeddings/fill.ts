@@ -1,0 +1,122 @@
+// Gives vectors to the memories that have none: those stored while the endpoint was failing, before
+// it was configured, or under another model.
+import { setImmediate } from "node:timers/promises";
+import { ApiError } from "@/lib/core/errors";
+import { MINUTE_MS, SECOND_MS } from "@/lib/core/limits";
+import { readData } from "@/lib/primitives/data";
+import { Draft } from "@/lib/primitives/draft";
+import { findSlot, getItem } from "@/lib/primitives/items";
+import { loadPrimitive, requireUnpaused } from "@/lib/primitives/rows";
+import { inTurn, loadForWriting } from "@/lib/primitives/turns";
+import { selectPrimitives } from "@/lib/store/queries/primitives";
+import type { PrimitiveRow } from "@/lib/store/schema/primitives";
+import { putVector } from "@/lib/types/memory/put-vector";
+import {
+  type Attrs,
+  isUsable,
+  type MemoryItem,
+  memoryOf,
+  type StoredVector,
+} from "@/lib/types/memory/records";
+import { survey } from "@/lib/types/memory/survey";
+import { type App, defineService } from "@/lib/workspace/app";
+import { EndpointError } from "./endpoint";
+import { embeddings } from "./service";
+
+const BATCH = 32;
+const PRIMITIVES_PER_READ = 500;
+const PATIENCE_MS = 2 * MINUTE_MS;
+const MAX_PAUSE_MS = 30 * SECOND_MS;
+
+const progress = defineService("embeddings fill", () => ({
+  hasBegun: false,
+  pauseMs: 0,
+  resumeAt: 0,
+}));
+
+/** What was waiting when the server stopped is not written down, so every primitive is checked. */
+async function* checkAllLater(app: App): AsyncGenerator<void> {
+  let cursor: string | undefined;
+  do {
+    const filters = { type: "memory", cursor, limit: PRIMITIVES_PER_READ };
+    const page = await app.store.read((tx) => selectPrimitives(tx, filters));
+    for (const { id } of page) embeddings(app).fillLater(id);
+    cursor = page.at(-1)?.id;
+    yield;
+  } while (cursor);
+}
+
+function store(
+  app: App,
+  id: string,
+  items: MemoryItem[],
+  vectors: (StoredVector | null)[],
+): Promise<void> {
+  return inTurn(app, [id], () =>
+    app.store.write(async (tx) => {
+      const draft = await Draft.open(tx, app, requireUnpaused(await loadForWriting(tx, app, id)));
+      for (const [index, { key, attrs }] of items.entries()) {
+        const vector = vectors[index];
+        const slot = await findSlot<Attrs>(draft, key);
+        // The memory may have been edited while the endpoint worked.
+        const isSame = slot.live?.attrs.digest === attrs.digest && !slot.live.attrs.embedding;
+        if (vector && isSame) await putVector(draft, slot, vector);
+      }
+    }),
+  );
+}
+
+/** Returns how many of the texts the endpoint refused. */
+async function fillBatch(app: App, primitive: PrimitiveRow, ids: string[]): Promise<number> {
+  const items = await readData({ app, primitive }, async (view, now) => {
+    const found: (MemoryItem | undefined)[] = [];
+    for (const id of ids) found.push(await getItem<Attrs>(view, id, now));
+    return found.filter((item) => item !== undefined);
+  });
+  const texts = items.map((item) => memoryOf(item).text);
+  const { vectors, problem } = await embeddings(app).embed(texts, PATIENCE_MS);
+  if (problem) throw new EndpointError(problem);
+  await store(app, primitive.id, items, vectors);
+  return vectors.filter((vector) => vector === null).length;
+}
+
+async function* fillPrimitive(app: App, id: string, model: string): AsyncGenerator<void> {
+  const primitive = await app.store.read((tx) => loadPrimitive(tx, id));
+  let refused = 0;
+  let before: string | undefined;
+  do {
+    const page = await readData({ app, primitive }, (view, now) => survey(view, before, now));
+    const ids = page.filter((each) => !isUsable(each.model, model)).map(({ item }) => item.key);
+    for (let start = 0; start < ids.length; start += BATCH) {
+      refused += await fillBatch(app, primitive, ids.slice(start, start + BATCH));
+      yield;
+    }
+    before = page.at(-1)?.item.key;
+    yield await setImmediate();
+  } while (before);
+  embeddings(app).noteRefused(id, refused);
+}
+
+export async function* fillVectors(app: App): AsyncGenerator<void> {
+  const state = progress(app);
+  if (!app.embeddings || app.now() < state.resumeAt) return;
+  if (!state.hasBegun) yield* checkAllLater(app);
+  state.hasBegun = true;
+
+  const { unfilled } = embeddings(app);
+  for (const id of [...unfilled]) {
+    unfilled.delete(id);
+    try {
+      yield* fillPrimitive(app, id, app.embeddings.model);
+    } catch (error) {
+      // It is deleted or paused. Its next recall, if any, asks again.
+      if (error instanceof ApiError) continue;
+      unfilled.add(id);
+      if (!(error instanceof EndpointError)) throw error;
+      state.pauseMs = Math.min(MAX_PAUSE_MS, 2 * state.pauseMs || SECOND_MS);
+      state.resumeAt = app.now() + state.pauseMs;
+      return app.log.warn({ problem: error.message }, "could not fill in vectors; will try again");
+    }
+  }
+  state.pauseMs = 0;
+}
