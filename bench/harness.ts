@@ -12,8 +12,8 @@ export interface Figure {
   target?: { atLeast: number } | { atMost: number };
 }
 
-/** The default export of each file in bench/suites. */
-export type Suite = () => Promise<Figure[]>;
+/** The default export of each file in bench/suites. It gets the files named as arguments. */
+export type Suite = (files: string[]) => Promise<Figure[]>;
 
 const cleanUps: (() => unknown)[] = [];
 
