@@ -88,7 +88,7 @@ async function manyKeys(page: Page, api: Client): Promise<Figure[]> {
 
 async function largeValue(page: Page, api: Client): Promise<Figure[]> {
   const store = await createPrimitive(api, "kv");
-  // Each record is 64 bytes with its comma, which leaves the whole one record short of 1 MiB.
+  // Each record is 64 bytes with its comma, so the value is just under 1 MiB.
   const value = range(16_383).map((n) => ({
     id: 100_000 + n,
     tags: [1, 2],

@@ -3,7 +3,6 @@
 import { Camera, GitFork, Pause } from "lucide-react";
 import { useParams } from "next/navigation";
 import type { ReactNode } from "react";
-import { useApi } from "@/components/api/queries";
 import { hasStatus } from "@/components/api/request";
 import { ForkDialog, TakeSnapshotDialog } from "@/components/history/dialogs";
 import { NotFound } from "@/components/shell/not-found-page";
@@ -15,15 +14,15 @@ import { Menu } from "@/components/ui/menu";
 import { Notice } from "@/components/ui/notice";
 import { Loaded } from "@/components/ui/states";
 import { Tabs } from "@/components/ui/tabs";
-import type { PrimitiveInfo } from "@/lib/primitives/schemas";
 import { usePrimitiveActions } from "./actions";
-import { OpenPrimitive, primitiveRequest, usePrimitive } from "./context";
+import { OpenPrimitive, usePrimitive } from "./context";
 import { TYPES, TypeIcon } from "./types";
+import { usePrimitiveInfo } from "./use-primitive-info";
 
 /** The header and tabs around each of a primitive's pages. */
 export function PrimitiveFrame({ children }: { children: ReactNode }): ReactNode {
   const { id } = useParams<{ id: string }>();
-  const query = useApi<PrimitiveInfo>(primitiveRequest(id));
+  const query = usePrimitiveInfo(id);
   if (hasStatus(query.error, 404)) return <NotFound what="primitive" />;
   return (
     <Loaded query={query}>

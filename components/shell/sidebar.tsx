@@ -3,8 +3,8 @@ import { useParams, usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { type Page, useApi } from "@/components/api/queries";
 import { useSession } from "@/components/api/session";
-import { primitiveRequest } from "@/components/primitive/context";
 import { TypeIcon } from "@/components/primitive/types";
+import { usePrimitiveInfo } from "@/components/primitive/use-primitive-info";
 import { Button } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
 import { shortcutLabel } from "@/components/ui/shortcut";
@@ -21,7 +21,7 @@ export function Sidebar({ onSearch }: { onSearch?: () => void }): ReactNode {
   const { me } = useSession();
   const { id, name } = useParams<{ id?: string; name?: string }>();
   const pathname = usePathname();
-  const primitive = useApi<PrimitiveInfo>(primitiveRequest(id ?? ""), { enabled: Boolean(id) });
+  const primitive = usePrimitiveInfo(id);
   const group = me.group ?? name ?? primitive.data?.group;
   return (
     <div className="flex h-full flex-col gap-3 p-2 pt-4">

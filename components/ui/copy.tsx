@@ -13,7 +13,7 @@ export function CopyButton({ text, ...button }: Props): ReactNode {
   const [isCopied, setCopied] = useState(false);
   async function copy(): Promise<void> {
     if (!isSecureContext)
-      throw new Error("Browsers allow copying only over HTTPS or on localhost.");
+      throw new Error("Without HTTPS, a page cannot copy. Select the text and copy it yourself.");
     await navigator.clipboard.writeText(typeof text === "string" ? text : await text());
     setCopied(true);
     setTimeout(() => setCopied(false), 1500);

@@ -1,9 +1,11 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { useAction } from "@/components/api/queries";
 import { Button } from "./button";
 import { Dialog, DialogActions, type DialogProps, useCloseDialog } from "./dialog";
 import { Field, Input } from "./fields";
 import { Notice } from "./notice";
+import { isShortcut } from "./shortcut";
+import { toast } from "./toast";
 
 /** The form's named controls. One that was left blank is `undefined`. */
 export type FormValues = Record<string, string | undefined>;
@@ -27,13 +29,21 @@ interface FormDialogProps extends DialogProps {
 export function FormDialog(props: FormDialogProps): ReactNode {
   const { submit, action, done, danger, disabled, children, ...dialog } = props;
   const close = useCloseDialog();
+  const form = useRef<HTMLFormElement>(null);
   const run = useAction((values: FormValues) => action(values).then(close), {
     done,
-    onError: () => {},
+    // Once the dialog is closed, a failure has nowhere else to show.
+    onError: (error) => form.current ?? toast.error(error),
   });
   return (
     <Dialog {...dialog}>
       <form
+        ref={form}
+        onKeyDown={(event) => {
+          if (!isShortcut(event, "s")) return;
+          event.preventDefault();
+          if (!danger && !disabled && !run.isPending) event.currentTarget.requestSubmit();
+        }}
         className="grid grid-cols-1 gap-4"
         onSubmit={(event) => {
           event.preventDefault();

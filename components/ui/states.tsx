@@ -1,7 +1,8 @@
 import { CircleAlert, LoaderCircle, Lock, type LucideIcon, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Loadable } from "@/components/api/queries";
-import { Button } from "./button";
+import { RequestError } from "@/components/api/request";
+import { Button, LinkButton } from "./button";
 
 interface EmptyProps {
   icon: LucideIcon;
@@ -34,6 +35,14 @@ export function Loading(): ReactNode {
 }
 
 export function Failed({ error, retry }: { error: Error; retry: () => unknown }): ReactNode {
+  if (error instanceof RequestError && error.code === "plan_limit") {
+    const plans = <LinkButton href="/workspace">See the plan</LinkButton>;
+    return (
+      <Empty icon={Lock} title="Not in this plan" action={plans}>
+        {error.message}
+      </Empty>
+    );
+  }
   return (
     <div role="alert" className="m-auto w-full">
       <Empty

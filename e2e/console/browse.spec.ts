@@ -1,3 +1,4 @@
+import type { Route } from "@playwright/test";
 import { ok } from "@/e2e/support/client";
 import { createGroup, createKey, createPrimitive, uniqueName } from "@/e2e/support/fixtures";
 import {
@@ -53,9 +54,9 @@ test("a group is created, capped and deleted", async ({ page, api }) => {
 
 test("a primitive is created, renamed and deleted", async ({ page, api }) => {
   const group = await createGroup(api);
-  await page.goto("/primitives");
-  await button(page.getByRole("main"), "New primitive").first().click();
-  await page.getByRole("combobox", { name: "Group" }).selectOption(group);
+  await page.goto(`/groups/${group}`);
+  await button(page, "New primitive").first().click();
+  await expect(page.getByRole("combobox", { name: "Group" })).toHaveValue(group);
   await expectAccessible(page, "new-primitive");
   await submitDialog(page, "Create", { Name: "notes" });
   await expect(page.getByText("No keys yet")).toBeVisible();
@@ -183,6 +184,43 @@ test("pages have a strict CSP, and a failed read can be retried", async ({ page,
   await context.route("**/v1/api-keys*", (route) => route.abort(), { times: 1 });
   await page.goto("/api-keys");
   await expect(page.getByText("The server did not answer")).toBeVisible();
+  await expectAccessible(page, "failed");
   await button(page, "Try again").click();
   await expect(page.getByText("The server did not answer")).toBeHidden();
+});
+
+test("a dialog that was closed while it worked still reports its failure", async ({
+  page,
+  context,
+}) => {
+  const held = new Promise<Route>((resolve) => context.route("**/v1/groups", resolve));
+  await page.goto("/groups?search=x");
+  await button(page, "New group").click();
+  await textbox(page, "Name").fill("default");
+  await page.keyboard.press("ControlOrMeta+s");
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("dialog")).toBeHidden();
+  await (await held).continue();
+  await expect(page.getByRole("region", { name: "Notifications" })).toContainText("already exists");
+});
+
+test.describe(() => {
+  test.use({ ownServer: true });
+
+  test("a group is picked from a menu, or typed once there are many", async ({ page, api }) => {
+    const groupField = page.getByRole("combobox", { name: "Group" });
+    async function create(name: string, chooseGroup: () => Promise<unknown>) {
+      await page.goto("/primitives");
+      await button(page, "New primitive").first().click();
+      await chooseGroup();
+      await submitDialog(page, "Create", { Name: name });
+      return (await ok(api.get(`/v1/primitives?name=${name}`))).data[0].group;
+    }
+    await createGroup(api, { name: "zebra" });
+    expect(await create("picked", () => groupField.selectOption("zebra"))).toBe("zebra");
+    await Promise.all(Array.from({ length: 60 }, () => createGroup(api)));
+    expect(await create("typed", () => groupField.and(page.locator("input")).fill("zebra"))).toBe(
+      "zebra",
+    );
+  });
 });

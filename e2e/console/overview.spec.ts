@@ -72,6 +72,6 @@ test("the workspace shows its plan and usage, and both settings change", async (
   await expectAccessible(page, "workspace");
 
   await page.getByRole("link", { name: "Audit log" }).click();
-  await expect(page.getByRole("main").getByRole("alert")).toContainText(/plan/i);
-  await expectAccessible(page, "failed");
+  await expect(page.getByText("Not in this plan")).toBeVisible();
+  await expectAccessible(page, "not-in-plan");
 });
