@@ -28,21 +28,23 @@ async function applyToReceipts(
   next: (job: StoredJob, lease: Lease) => StoredJob | undefined,
 ): Promise<Receipts> {
   const queue = await QueueDraft.open(draft, name);
-  // A receipt that is given twice counts once.
-  const unmatched = new Set(receipts);
-  const ok: string[] = [];
+  const answer: Receipts = { ok: [], stale: [] };
   const moves: Move[] = [];
-  for (const from of await queue.jobs([...unmatched].map(jobIdOf))) {
-    const job = await asOf(queue.clock, from);
-    const { lease } = job;
-    if (lease?.era !== queue.clock.era) continue;
-    const receipt = receiptOf(job.id, lease);
-    if (!unmatched.delete(receipt)) continue;
-    ok.push(receipt);
-    moves.push({ from, to: next(job, lease) });
+  // A receipt that is given twice counts once.
+  const distinct = [...new Set(receipts)];
+  const saved = new Map((await queue.jobs(distinct.map(jobIdOf))).map((job) => [job.id, job]));
+  for (const receipt of distinct) {
+    const from = saved.get(jobIdOf(receipt));
+    const job = from && (await asOf(queue.clock, from));
+    if (job?.lease?.era === queue.clock.era && receipt === receiptOf(job.id, job.lease)) {
+      answer.ok.push(receipt);
+      moves.push({ from, to: next(job, job.lease) });
+    } else {
+      answer.stale.push(receipt);
+    }
   }
   await queue.apply(moves);
-  return { ok, stale: [...unmatched] };
+  return answer;
 }
 
 export function applyAck(draft: Draft, name: string, receipts: string[]): Promise<Receipts> {
