@@ -1,8 +1,11 @@
 import { createHash } from "node:crypto";
 import { readdirSync, statSync } from "node:fs";
+import { type ClientRequest, request } from "node:http";
 import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
 import type { Database } from "better-sqlite3";
-import { type Client, listAll, ok } from "./client";
+import { type Header, pack } from "tar-stream";
+import { type Client, type Headers, listAll, ok } from "./client";
 import type { TestServer } from "./server";
 
 export function sha256(bytes: string | Uint8Array): string {
@@ -51,4 +54,29 @@ export function blobsOf({ dataDir }: TestServer): Record<string, number> {
 
 export function tempFilesOf({ dataDir }: TestServer): string[] {
   return readdirSync(join(dataDir, "primitives.tmp"));
+}
+
+export type TarEntry = Partial<Header> & { name: string; content?: string | Buffer };
+
+export function tarOf(entries: TarEntry[]): Promise<Buffer> {
+  const tar = pack();
+  for (const { content = "", ...header } of entries) tar.entry(header, content);
+  tar.finalize();
+  return buffer(tar as AsyncIterable<Buffer>);
+}
+
+/** A PUT whose body the caller writes, in chunks unless a Content-Length is given. */
+export function beginUpload(
+  api: Client,
+  path: string,
+  headers: Headers = {},
+): { body: ClientRequest; status: Promise<number | undefined> } {
+  const authorization = api.key && { authorization: `Bearer ${api.key}` };
+  const body = request(api.url, { method: "PUT", path, headers: { ...authorization, ...headers } });
+  const status = new Promise<number | undefined>((resolve) => {
+    body.on("response", (response) => resolve(response.resume().statusCode));
+    body.on("error", () => resolve(undefined));
+  });
+  body.flushHeaders();
+  return { body, status };
 }
