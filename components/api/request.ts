@@ -28,6 +28,14 @@ export function hasStatus(error: unknown, status: number): boolean {
   return error instanceof RequestError && error.status === status;
 }
 
+/** Turns a 404 into `null`. */
+export function orMissing<T>(answer: Promise<T>): Promise<T | null> {
+  return answer.catch((error) => {
+    if (hasStatus(error, 404)) return null;
+    throw error;
+  });
+}
+
 export function unreachable(): RequestError {
   return new RequestError(0, "unreachable", "The server did not answer. Check that it is running.");
 }

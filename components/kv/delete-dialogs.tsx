@@ -3,32 +3,17 @@ import { api } from "@/components/api/request";
 import { usePrimitive } from "@/components/primitive/context";
 import { discardDrafts, setDraft } from "@/components/ui/drafts";
 import { ConfirmDialog } from "@/components/ui/form-dialog";
-import { formatCount, plural } from "@/components/ui/format";
+import { plural } from "@/components/ui/format";
+import { Names } from "@/components/ui/names";
 import { toast } from "@/components/ui/toast";
 import { MAX_BATCH_ITEMS } from "@/lib/core/limits";
 import type { KvEntry } from "@/lib/types/kv/schemas";
 import { useKeyRequest } from "./requests";
 
-const NAMED_KEYS = 8;
 const NO_WAY_BACK = "Only an earlier snapshot can bring them back.";
 
 export interface BulkProps {
   onDeleted: (wasDeleted: (key: string) => boolean) => void;
-}
-
-function Names({ names }: { names: string[] }): ReactNode {
-  return (
-    <ul className="rounded-lg border bg-canvas px-3 py-2 font-mono text-xs leading-5">
-      {names.slice(0, NAMED_KEYS).map((name) => (
-        <li key={name} className="whitespace-pre-wrap break-all">
-          {name}
-        </li>
-      ))}
-      {names.length > NAMED_KEYS && (
-        <li className="font-sans text-muted">and {formatCount(names.length - NAMED_KEYS)} more</li>
-      )}
-    </ul>
-  );
 }
 
 export function DeleteKeyDialog(props: { entry: KvEntry; onDeleted: () => void }): ReactNode {

@@ -2,21 +2,21 @@ import { Diff, Download, Ghost, Trash2, Upload } from "lucide-react";
 import type { ReactNode } from "react";
 import { useAction } from "@/components/api/queries";
 import { saveFile } from "@/components/api/transfer";
+import { ConflictDialog } from "@/components/editing/conflict-dialog";
+import { SaveControls } from "@/components/editing/save-controls";
 import { usePrimitive } from "@/components/primitive/context";
-import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { CopyButton } from "@/components/ui/copy";
 import { CurlButton } from "@/components/ui/curl";
-import { CloseDialog, DialogButton } from "@/components/ui/dialog";
+import { DialogButton } from "@/components/ui/dialog";
 import { FileButton } from "@/components/ui/file-button";
-import { Facts, Toolbar } from "@/components/ui/layout";
+import { ItemHeader } from "@/components/ui/item-header";
+import { Facts } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
-import { shortcutLabel, useShortcut } from "@/components/ui/shortcut";
+import { useShortcut } from "@/components/ui/shortcut";
 import { Empty, Loaded } from "@/components/ui/states";
 import { Ago } from "@/components/ui/time";
 import type { KvEntry } from "@/lib/types/kv/schemas";
-import { ConflictDialog } from "./conflict-dialog";
-import { type Content, readValueFile } from "./content";
+import { type Content, contentOf, readValueFile } from "./content";
 import { DeleteKeyDialog } from "./delete-dialogs";
 import { Expiry } from "./expiry";
 import { IncrementDialog, isCounter } from "./increment-dialog";
@@ -33,7 +33,7 @@ interface Props {
 export function KeyDetail({ name, onDeleted }: Props): ReactNode {
   const { can } = usePrimitive();
   const editor = useKeyEditor(name);
-  const { content, conflict } = editor;
+  const { content } = editor;
   const canEdit = can("kv_set");
   useShortcut("s", () => canEdit && editor.save());
   return (
@@ -43,20 +43,21 @@ export function KeyDetail({ name, onDeleted }: Props): ReactNode {
           <Missing name={name} />
         ) : (
           <>
-            <Toolbar className="flex-nowrap gap-0 border-b-0 pr-2 pb-0">
-              <h2 className="mr-1 line-clamp-3 whitespace-pre-wrap break-all font-mono font-semibold">
-                {name}
-              </h2>
-              <CopyButton text={name} label="Copy the key's name" className="mr-auto" />
-              <Button
-                variant="ghost"
-                icon={Download}
-                label="Download the value"
-                onClick={() => saveFile(content, fileNameOf(name, content))}
-              />
-              {entry && <EntryActions entry={entry} editor={editor} onDeleted={onDeleted} />}
-            </Toolbar>
-            <Toolbar className="min-h-0 pt-0">
+            <ItemHeader
+              name={name}
+              copyLabel="Copy the key's name"
+              actions={
+                <>
+                  <Button
+                    variant="ghost"
+                    icon={Download}
+                    label="Download the value"
+                    onClick={() => saveFile(content, fileNameOf(name, content))}
+                  />
+                  {entry && <EntryActions entry={entry} editor={editor} onDeleted={onDeleted} />}
+                </>
+              }
+            >
               {entry ? (
                 <EntryFacts entry={entry} />
               ) : (
@@ -64,18 +65,19 @@ export function KeyDetail({ name, onDeleted }: Props): ReactNode {
                   This key was deleted or has expired. Your unsaved edit is still here.
                 </Notice>
               )}
-            </Toolbar>
+            </ItemHeader>
             <ValueView
               label="Value"
               content={content}
               onChange={canEdit ? editor.edit : undefined}
               actions={canEdit && <SaveControls editor={editor} />}
             />
-            {conflict && (
-              <CloseDialog value={editor.closeConflict}>
-                <ConflictDialog theirs={conflict.theirs} mine={content} editor={editor} />
-              </CloseDialog>
-            )}
+            <ConflictDialog
+              noun="key"
+              editor={editor}
+              stored={(theirs) => <ValueView label="Stored value" content={contentOf(theirs)} />}
+              mine={<ValueView label="Your value" content={content} />}
+            />
           </>
         )
       }
@@ -155,29 +157,6 @@ function EntryActions({ entry, editor, onDeleted }: ActionsProps): ReactNode {
           dialog={<DeleteKeyDialog entry={entry} onDeleted={onDeleted} />}
         />
       )}
-    </>
-  );
-}
-
-function SaveControls({ editor }: { editor: KeyEditor }): ReactNode {
-  return (
-    <>
-      {editor.isDirty && (
-        <>
-          <Badge tone="warning">Unsaved</Badge>
-          <Button variant="ghost" onClick={editor.discard}>
-            Discard
-          </Button>
-        </>
-      )}
-      <Button
-        variant={editor.isDirty ? "primary" : "plain"}
-        title={shortcutLabel("s")}
-        busy={editor.isSaving}
-        onClick={editor.save}
-      >
-        Save
-      </Button>
     </>
   );
 }

@@ -2,12 +2,13 @@ import { Binary, Braces, Plus, Timer } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { usePages } from "@/components/api/queries";
 import { api } from "@/components/api/request";
+import { UnsavedDot } from "@/components/editing/save-controls";
 import { usePrimitive } from "@/components/primitive/context";
 import { DialogButton } from "@/components/ui/dialog";
-import { useHasDraft } from "@/components/ui/drafts";
 import { SearchInput } from "@/components/ui/fields";
 import { formatBytes } from "@/components/ui/format";
 import { Toolbar } from "@/components/ui/layout";
+import { RowName } from "@/components/ui/names";
 import { Empty, ListStates, NotAllowed } from "@/components/ui/states";
 import { Countdown } from "@/components/ui/time";
 import { toast } from "@/components/ui/toast";
@@ -108,19 +109,10 @@ export function KeyList({ selected, onOpen }: Props): ReactNode {
 
 function KeyRow({ entry }: { entry: KvEntry }): ReactNode {
   const { key, encoding, expires_at, size } = entry;
-  const hasDraft = useHasDraft(useKeyRequest()(key).path);
   return (
     <>
-      <span title={key} className="overflow-hidden text-ellipsis whitespace-pre font-mono text-xs">
-        {key}
-      </span>
-      {hasDraft && (
-        <span
-          role="img"
-          aria-label="unsaved"
-          className="size-1.5 shrink-0 rounded-full bg-warning"
-        />
-      )}
+      <RowName name={key} />
+      <UnsavedDot id={useKeyRequest()(key).path} />
       <span className="ml-auto flex shrink-0 items-center gap-2.5 text-muted text-xs tabular-nums">
         {expires_at !== null && (
           <span className="flex items-center gap-1 text-warning">

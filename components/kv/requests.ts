@@ -1,19 +1,10 @@
-import { type ApiRequest, api, encodeSegment, hasStatus } from "@/components/api/request";
+import { type ApiRequest, encodeSegment } from "@/components/api/request";
 import { usePrimitive } from "@/components/primitive/context";
-import type { KvEntry } from "@/lib/types/kv/schemas";
 
 /** The call that reads a key. Spread it to make the others. Its path also names the key's draft. */
 export function useKeyRequest(): (key: string) => ApiRequest {
   const { request } = usePrimitive();
   return (key) => request(`/keys/${encodeSegment(key)}`, { exact: ["value"] });
-}
-
-/** A key that is missing or expired is `null`. */
-export function readEntry(request: ApiRequest, signal?: AbortSignal): Promise<KvEntry | null> {
-  return api<KvEntry>(request, signal).catch((error) => {
-    if (hasStatus(error, 404)) return null;
-    throw error;
-  });
 }
 
 /** A write to show as curl, if the signed-in key may make it. */
