@@ -22,7 +22,10 @@ const NEEDS_NO_TOOL = [
   "GET /v1/me",
   "GET /v1/primitives",
   "GET /v1/primitives/[id]",
+  "GET /v1/primitives/[id]/restore/undo",
   "GET /v1/primitives/[id]/snapshots",
+  // Each operation names its own primitive and needs its own tool; transactions.test.ts checks those.
+  "POST /v1/transactions",
 ];
 
 const METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"];
@@ -143,7 +146,8 @@ describe.each(routes.filter(({ name }) => !NEEDS_NO_KEY.includes(name)))("$name"
     for (const { type } of await served()) {
       const paused = await createPrimitive(api, type, group);
       await ok(api.post(`${paused.path}/pause`));
-      await refuses(api, paused, "423 paused");
+      if (!isAccountOnly) await refuses(member, paused, "423 paused");
+      if (!access.inspectsPaused) await refuses(api, paused, "423 paused");
     }
   });
 });

@@ -33,6 +33,8 @@ export interface Input<Params, Query, Body> {
   params: Params;
   query: Query;
   body: Body;
+  /** The body as it was sent, before its schema had it. */
+  json?: unknown;
   request: Incoming;
 }
 
@@ -56,6 +58,10 @@ export interface RouteDefinition<
   response?: z.ZodType<Answer>;
   /** Default 200, or 204 when the handler returns nothing. */
   status?: number;
+  /** A data call's POST takes an `Idempotency-Key` unless it only reads. This overrides that. */
+  idempotent?: boolean;
+  /** The access checks that depend on the input, for a repeat that `handle` never sees. */
+  admitRepeat?(ctx: ContextFor<Rule>, input: Input<Params, Query, Body>): Promise<unknown>;
   handle(
     ctx: ContextFor<Rule>,
     input: Input<Params, Query, Body>,

@@ -60,13 +60,18 @@ export class ApiError extends Error {
   }
 }
 
+/** The same failure, with its message starting with what it is about. */
+export function withSubject(subject: string, error: unknown): unknown {
+  if (!(error instanceof ApiError)) return error;
+  return new ApiError(error.code, `${subject}: ${error.message}`, error);
+}
+
 /** Runs one item of a batch, and starts the message of its failure with `list[index]`. */
 export async function atIndex<T>(list: string, index: number, work: () => Promise<T>): Promise<T> {
   try {
     return await work();
   } catch (error) {
-    if (!(error instanceof ApiError)) throw error;
-    throw new ApiError(error.code, `${list}[${index}]: ${error.message}`, error);
+    throw withSubject(`${list}[${index}]`, error);
   }
 }
 

@@ -116,3 +116,11 @@ export const MAX_ARCHIVE_ENTRIES = 250_000;
 /** Past `ARCHIVE_RATIO_FROM_BYTES`, an archive may unpack to this many times its own size. */
 export const MAX_ARCHIVE_RATIO = 200;
 export const ARCHIVE_RATIO_FROM_BYTES = 256 * MIB;
+
+// Time travel
+export const UNDO_LIFETIME_MS = DAY_MS;
+export const IDEMPOTENCY_LIFETIME_MS = DAY_MS;
+export const MAX_IDEMPOTENCY_KEY_CHARS = 255;
+export const DEFAULT_CHECKPOINTS_KEPT = 24;
+export const MAX_CHECKPOINTS_KEPT = 10_000;
+export const MAX_IMPORT_BYTES = 64 * GIB;

@@ -1,3 +1,4 @@
+import { selectKeysInEpochs } from "@/lib/store/queries/records";
 import type { Writer } from "@/lib/store/store";
 import {
   createLine,
@@ -37,6 +38,14 @@ export async function publishStage(tx: Writer, head: number): Promise<void> {
 
 /** Leaves the staged writes behind in constant time, and returns the head to use from now on. */
 export async function abandonStage(tx: Writer, head: number): Promise<number> {
+  const { epoch } = await loadLine(tx, head);
+  if (
+    !(await tx.one(selectKeysInEpochs, { line: head, above: epoch - 1, upTo: epoch, limit: 1 }))
+  ) {
+    // Nothing was written, and a new head would have the whole line folded into it.
+    await publishStage(tx, head);
+    return head;
+  }
   const successor = await createLine(tx, await freeze(tx, head));
   await closeHead(tx, head);
   return successor;

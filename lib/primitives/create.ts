@@ -6,7 +6,7 @@ import type { PrimitiveRow } from "@/lib/store/schema/primitives";
 import type { Reader, Writer } from "@/lib/store/store";
 import type { App } from "@/lib/workspace/app";
 import { recordAudit } from "@/lib/workspace/audit";
-import { type Context, requireReach, writeAs } from "@/lib/workspace/callers";
+import { type Context, requireReach, writeAnswer } from "@/lib/workspace/callers";
 import { addToGroup, loadGroup } from "@/lib/workspace/groups";
 import { loadRoom, requireRoom, requireRoomForPrimitive } from "@/lib/workspace/plans";
 import { describePrimitive } from "./rows";
@@ -39,6 +39,7 @@ export async function addPrimitive(
     due_at: null,
     source_id: null,
     forked_from: null,
+    expires_at: null,
     ...fields,
   };
   const group = await loadGroup(tx, primitive.group_name);
@@ -54,7 +55,7 @@ export function createPrimitive(ctx: Context, input: CreatePrimitive): Promise<P
   const { name, group } = input;
   requireReach(ctx.caller, group, "group_mismatch");
   const type = typeNamed(ctx.app, input.type).name;
-  return writeAs(ctx, async (tx) => {
+  return writeAnswer(ctx, async (tx) => {
     const line = await createLine(tx);
     const primitive = await addPrimitive(tx, ctx.app, { group_name: group, type, name, line });
     await recordAudit(tx, ctx, { primitive, status: 201 });

@@ -1,21 +1,52 @@
 // How a type reads and writes its data.
-import { type View, viewOfHead } from "@/lib/history/view";
+import { freeze } from "@/lib/history/heads";
+import type { Pin } from "@/lib/history/pins";
+import { type View, viewAt, viewOfHead } from "@/lib/history/view";
+import type { PrimitiveRow } from "@/lib/store/schema/primitives";
 import type { Writer } from "@/lib/store/store";
 import { type Change, recordAudit } from "@/lib/workspace/audit";
-import { writeAs } from "@/lib/workspace/callers";
+import { type Caller, isAccount, writeAnswer } from "@/lib/workspace/callers";
 import { Draft } from "./draft";
+import { leasePoint } from "./pinned";
 import { loadHead, type PrimitiveContext, requireUnpaused } from "./rows";
+import { pinOfRef } from "./snapshots";
 import { inTurn, loadForWriting } from "./turns";
 
-/** One consistent read of a primitive. */
+/** Background work reads with no caller. */
+type ReadContext = Omit<PrimitiveContext, "caller" | "action"> & { caller?: Caller };
+
+/** An account key may read the snapshots of a paused primitive. */
+export function requireReadable<Row extends PrimitiveRow>(ctx: ReadContext, primitive: Row): Row {
+  return ctx.snapshot !== undefined && ctx.caller && isAccount(ctx.caller)
+    ? primitive
+    : requireUnpaused(primitive);
+}
+
+/** One consistent read of a primitive, or of the snapshot that the request names. */
 export function readData<T>(
-  { app, primitive, branch }: Omit<PrimitiveContext, "caller" | "action">,
+  ctx: ReadContext,
   work: (view: View, now: number) => Promise<T>,
 ): Promise<T> {
+  const { app, primitive, branch, snapshot } = ctx;
   return app.store.read(async (tx) => {
-    const { line } = requireUnpaused(await loadHead(tx, primitive.id, branch));
-    return work(await viewOfHead(tx, line), app.now());
+    const { line } = requireReadable(ctx, await loadHead(tx, primitive.id, branch));
+    const view =
+      snapshot === undefined
+        ? await viewOfHead(tx, line)
+        : viewAt(tx, await pinOfRef(tx, primitive.id, snapshot));
+    return work(view, app.now());
   });
+}
+
+/** Pins what `readData` would read, for `whilePinned`. */
+export async function leaseData(tx: Writer, ctx: PrimitiveContext): Promise<Pin> {
+  const { app, primitive, branch, snapshot } = ctx;
+  const { line } = requireReadable(ctx, await loadHead(tx, primitive.id, branch));
+  return leasePoint(
+    tx,
+    app,
+    snapshot === undefined ? await freeze(tx, line) : await pinOfRef(tx, primitive.id, snapshot),
+  );
 }
 
 /**
@@ -28,7 +59,7 @@ export function writeData<T>(
   work: (draft: Draft) => Promise<T>,
 ): Promise<T> {
   return inTurn(ctx.app, [ctx.primitive.id], () =>
-    writeAs(ctx, (tx) => applyWrite(tx, ctx, change, work)),
+    writeAnswer(ctx, (tx) => applyWrite(tx, ctx, change, work)),
   );
 }
 
@@ -47,7 +78,7 @@ export async function applyWrite<T>(
   const made = typeof change === "function" ? change(result) : change;
   if (made) {
     await draft.save();
-    await recordAudit(tx, ctx, { ...made, primitive });
+    await recordAudit(tx, ctx, { ...made, primitive, changesData: true });
   }
   return result;
 }

@@ -15,10 +15,12 @@ import { addToGroup, loadGroup } from "@/lib/workspace/groups";
 import { announce, announceAccessChange } from "@/lib/workspace/signals";
 import { loadPrimitive, type PrimitiveContext } from "./rows";
 import { removeSnapshot } from "./snapshots";
+import { dropForkBases } from "./time-travel/fork-bases";
+import { dropUndoPoint } from "./time-travel/undo-points";
 import { typeNamed } from "./type-definition";
 
 /** Only lets go of the data; clean-up frees it later. */
-async function removePrimitive(
+export async function removePrimitive(
   tx: Writer,
   ctx: Context,
   primitive: PrimitiveRow,
@@ -30,6 +32,8 @@ async function removePrimitive(
     await removeSnapshot(tx, snapshot);
     await pace.breathe();
   }
+  await dropUndoPoint(tx, id);
+  await dropForkBases(tx, id);
   await closeHead(tx, primitive.line);
   await tx.run(deletePrimitiveRow, { id });
   await addToGroup(tx, group_name, { primitives: -1, bytes: -size_bytes });

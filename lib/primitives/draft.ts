@@ -38,6 +38,11 @@ export class Draft {
     return ++this.version;
   }
 
+  /** Makes sure that a version from elsewhere, as in an import, is never given out again. */
+  reserveVersion(version: number): void {
+    this.version = Math.max(this.version, version);
+  }
+
   /** Changes the totals whatever the caps are, as a delete may. */
   count(items: number, bytes: number): void {
     this.totals.items += items;

@@ -6,14 +6,14 @@ import { ApiError } from "@/lib/core/errors";
 import { newId } from "@/lib/core/ids";
 import { keyAfter } from "@/lib/core/key-order";
 import { MAX_RUNNING_EXPORTS, MIB } from "@/lib/core/limits";
-import { freeze } from "@/lib/history/heads";
 import type { Pin } from "@/lib/history/pins";
 import { defineService } from "@/lib/workspace/app";
 import { recordAudit } from "@/lib/workspace/audit";
 import { writeAs } from "@/lib/workspace/callers";
+import { leaseData } from "./data";
 import { type Item, scanItems } from "./items";
-import { leasePoint, whilePinned } from "./pinned";
-import { loadPrimitive, type PrimitiveContext, requireUnpaused } from "./rows";
+import { whilePinned } from "./pinned";
+import { loadPrimitive, type PrimitiveContext } from "./rows";
 import { type ExportJob, typeNamed } from "./type-definition";
 
 const ITEMS_PER_READ = 500;
@@ -58,9 +58,9 @@ export function pinForExport(
 ): Promise<Pick<ExportJob, "primitive" | "now"> & { lease: Pin }> {
   const { app } = ctx;
   return writeAs(ctx, async (tx) => {
-    const primitive = requireUnpaused(await loadPrimitive(tx, ctx.primitive.id));
+    const primitive = await loadPrimitive(tx, ctx.primitive.id);
     await recordAudit(tx, ctx, { primitive, targets });
-    const lease = await leasePoint(tx, app, await freeze(tx, primitive.line));
+    const lease = await leaseData(tx, ctx);
     return { primitive, lease, now: app.now() };
   });
 }

@@ -7,12 +7,13 @@ import { viewAt } from "@/lib/history/view";
 import type { PrimitiveRow, SnapshotRow } from "@/lib/store/schema/primitives";
 import type { Writer } from "@/lib/store/store";
 import { recordAudit } from "@/lib/workspace/audit";
-import { type Context, requireReach, writeAs } from "@/lib/workspace/callers";
+import { type Context, requireReach, writeAnswer } from "@/lib/workspace/callers";
 import { addPrimitive } from "./create";
 import { Draft } from "./draft";
 import { describePrimitive, loadPrimitive, type PrimitiveContext } from "./rows";
 import type { Fork, PrimitiveInfo } from "./schemas";
 import { loadSnapshot, pinOf } from "./snapshots";
+import { addForkBase } from "./time-travel/fork-bases";
 import { readTotals } from "./totals";
 import { typeNamed } from "./type-definition";
 
@@ -28,7 +29,7 @@ export async function addFork(
   tx: Writer,
   ctx: Context,
   source: PrimitiveRow,
-  target: { group: string; name: string; snapshot?: SnapshotRow },
+  target: { group: string; name: string; snapshot?: SnapshotRow; ttl?: number | null },
 ): Promise<PrimitiveRow> {
   const { id, group_name: group, type, name } = source;
   const point = target.snapshot ? await pinOf(tx, target.snapshot) : await freeze(tx, source.line);
@@ -44,8 +45,10 @@ export async function addFork(
     size_bytes: bytes,
     due_at: dueAt,
     source_id: id,
+    expires_at: target.ttl ? ctx.app.now() + target.ttl : null,
     forked_from: JSON.stringify({ id, group, type, name, snapshot: target.snapshot?.id ?? null }),
   });
+  await addForkBase(tx, copy.id, id, point);
   const { afterFork } = typeNamed(ctx.app, type);
   if (afterFork) {
     const draft = await Draft.open(tx, ctx.app, copy);
@@ -61,7 +64,7 @@ export async function addFork(
 export function forkPrimitive(ctx: PrimitiveContext, input: Fork): Promise<PrimitiveInfo> {
   const group = input.group ?? ctx.primitive.group_name;
   requireReach(ctx.caller, group);
-  return writeAs(ctx, async (tx) => {
+  return writeAnswer(ctx, async (tx) => {
     const source = await loadPrimitive(tx, ctx.primitive.id);
     const name = input.name ?? defaultForkName(source.name);
     if (name === source.name && group === source.group_name) {
@@ -71,6 +74,8 @@ export function forkPrimitive(ctx: PrimitiveContext, input: Fork): Promise<Primi
       );
     }
     const snapshot = input.snapshot ? await loadSnapshot(tx, source.id, input.snapshot) : undefined;
-    return describePrimitive(await addFork(tx, ctx, source, { group, name, snapshot }));
+    return describePrimitive(
+      await addFork(tx, ctx, source, { group, name, snapshot, ttl: input.ttl }),
+    );
   });
 }

@@ -3,10 +3,11 @@ import { join } from "node:path";
 import { ApiError } from "@/lib/core/errors";
 import { newId } from "@/lib/core/ids";
 import type { View } from "@/lib/history/view";
+import { withHold } from "./content/blobs";
 import { readData } from "./data";
 import { liveTotals } from "./expiry";
 import { writeLarge } from "./large-write";
-import { readStats } from "./read";
+import { statsOf } from "./read";
 import type { PrimitiveContext } from "./rows";
 import type { PrimitiveStats } from "./schemas";
 import { type Importer, typeNamed } from "./type-definition";
@@ -49,14 +50,16 @@ export async function importPrimitive(
   try {
     const path = join(folder, "upload.sqlite");
     await spool(upload, path, importer.maxBytes);
-    const fill = await importer.prepare({ app, primitive, path });
-    await writeLarge(ctx, { covers: "" }, async function* (draft) {
-      await requireEmpty(draft.head, draft.now);
-      yield* fill(draft);
+    return await withHold(app, async (hold) => {
+      const fill = await importer.prepare({ app, primitive, path, hold });
+      return writeLarge(ctx, { covers: "" }, async function* (draft) {
+        await requireEmpty(draft.head, draft.now);
+        const { head, totals } = yield* fill(draft);
+        return statsOf(app, primitive, head, totals);
+      });
     });
   } finally {
     // With whatever SQLite put beside the file.
     await rm(folder, { recursive: true, force: true });
   }
-  return readStats(ctx);
 }

@@ -21,11 +21,14 @@ export interface ItemContent<Attrs = unknown> {
   blob?: string;
 }
 
-export interface Item<Attrs = unknown> extends ItemContent<Attrs> {
-  key: string;
+export interface Stamps {
   version: number;
   created_at: number;
   updated_at: number;
+}
+
+export interface Item<Attrs = unknown> extends ItemContent<Attrs>, Stamps {
+  key: string;
 }
 
 /** A key's place, as a write finds it. An expired item is `stored` but not `live`. */
@@ -152,12 +155,17 @@ export async function putItem<Attrs>(
   draft: Draft,
   { key, stored, live }: Slot,
   { size, expires_at, attrs, body, blob }: ItemContent<Attrs>,
+  imported?: Partial<Stamps>,
 ): Promise<Item<Attrs>> {
   const { head, now, totals } = draft;
   draft.countStored(stored ? 0 : 1, size - (stored?.size ?? 0));
-  const version = draft.nextVersion();
-  const created_at = live?.created_at ?? now;
-  const item = { key, version, created_at, updated_at: now, expires_at, size, attrs, body, blob };
+  const {
+    version = draft.nextVersion(),
+    created_at = live?.created_at ?? now,
+    updated_at = now,
+  } = imported ?? {};
+  draft.reserveVersion(version);
+  const item = { key, version, created_at, updated_at, expires_at, size, attrs, body, blob };
   await head.put(ITEM_PREFIX + key, encodeMeta(item), body, blob);
 
   const [oldExpiry, newExpiry] = [expiryKey(stored), expiryKey(item)];
@@ -166,6 +174,11 @@ export async function putItem<Attrs>(
   if (newExpiry) await head.put(newExpiry, "");
   if (expires_at !== null) totals.dueAt = Math.min(expires_at, totals.dueAt ?? expires_at);
   return item;
+}
+
+/** Stores another primitive's item under a new version. */
+export async function copyItem(draft: Draft, item: Item): Promise<Item> {
+  return putItem(draft, await findSlot(draft, item.key), item);
 }
 
 /** Tells whether a live item was removed. */

@@ -28,6 +28,15 @@ async function runSlice<T>(
   }
 }
 
+/** Does sliced work within one write, for a change that is known to be small or must share it. */
+export async function runUnsliced<T>(work: SlicedWork<T>, draft: Draft): Promise<T> {
+  const steps = work(draft);
+  for (const pace = new Pace(); ; await pace.breathe()) {
+    const step = await steps.next(draft);
+    if (step.done) return step.value;
+  }
+}
+
 /**
  * An atomic write of any size. Readers see none of it until all of it is there, and only this
  * primitive's writes wait. `work` may be started twice, so it must keep its state inside itself.
@@ -42,7 +51,8 @@ export function writeLarge<T>(
 
   async function finish(draft: Draft, result: T): Promise<void> {
     const made = typeof change === "function" ? change(result) : change;
-    await recordAudit(draft.tx, ctx, { ...made, primitive: await draft.save() });
+    await recordAudit(draft.tx, ctx, { ...made, primitive: await draft.save(), changesData: true });
+    await ctx.remember?.(draft.tx, result);
   }
 
   function inOneSlice(): Promise<T> {

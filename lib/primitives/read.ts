@@ -1,10 +1,14 @@
 import { type Page, takePage } from "@/lib/core/pages";
-import { viewOfHead } from "@/lib/history/view";
+import { type View, viewAt, viewOfHead } from "@/lib/history/view";
 import { selectPrimitives } from "@/lib/store/queries/primitives";
+import type { PrimitiveRow } from "@/lib/store/schema/primitives";
+import type { App } from "@/lib/workspace/app";
 import type { Context } from "@/lib/workspace/callers";
 import { liveTotals } from "./expiry";
 import { describePrimitive, loadPrimitive, type PrimitiveContext } from "./rows";
 import type { ListPrimitives, PrimitiveInfo, PrimitiveStats } from "./schemas";
+import { pinOfRef } from "./snapshots";
+import type { Totals } from "./totals";
 import { typeNamed } from "./type-definition";
 
 export async function listPrimitives(
@@ -17,12 +21,28 @@ export async function listPrimitives(
   return takePage(rows.map(describePrimitive), { limit, cursorOf: ({ id }) => id });
 }
 
-export function readStats({ app, primitive }: PrimitiveContext): Promise<PrimitiveStats> {
+export async function statsOf(
+  app: App,
+  primitive: PrimitiveRow,
+  view: View,
+  totals: Totals,
+): Promise<PrimitiveStats> {
+  const { id, type, name, paused } = primitive;
+  const items = (await typeNamed(app, type).countItems?.(view, app.now())) ?? totals.items;
+  return { id, type, name, size_bytes: totals.bytes, items, paused: paused === 1 };
+}
+
+export function readStats({
+  app,
+  primitive: { id },
+  snapshot,
+}: PrimitiveContext): Promise<PrimitiveStats> {
   return app.store.read(async (tx) => {
-    const { id, type, name, paused, line } = await loadPrimitive(tx, primitive.id);
-    const view = await viewOfHead(tx, line);
-    const totals = await liveTotals(view, app.now());
-    const items = (await typeNamed(app, type).countItems?.(view, app.now())) ?? totals.items;
-    return { id, type, name, size_bytes: totals.bytes, items, paused: paused === 1 };
+    const primitive = await loadPrimitive(tx, id);
+    const view =
+      snapshot === undefined
+        ? await viewOfHead(tx, primitive.line)
+        : viewAt(tx, await pinOfRef(tx, id, snapshot));
+    return statsOf(app, primitive, view, await liveTotals(view, app.now()));
   });
 }

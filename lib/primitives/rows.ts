@@ -14,6 +14,8 @@ export interface PrimitiveContext extends Context {
   primitive: PrimitiveRow;
   /** Has data reads and writes use this branch instead of the primitive's own head. */
   branch?: string;
+  /** Has data reads use the snapshot with this id. */
+  snapshot?: string;
 }
 
 /** A primitive, with the `line` and `size_bytes` of one of its branches if `branch` is set. */
@@ -27,7 +29,17 @@ export async function loadPrimitive(
 ): Promise<PrimitiveRow> {
   const primitive = await tx.load(primitiveCell, id);
   if (primitive && (!caller || reaches(caller, primitive.group_name))) return primitive;
-  throw new ApiError("not_found", `there is no primitive with the id ${quote(id)}`);
+  throw noSuchPrimitive(id);
+}
+
+function noSuchPrimitive(id: string): ApiError {
+  return new ApiError("not_found", `there is no primitive with the id ${quote(id)}`);
+}
+
+/** A fork is gone the moment it expires, though it is deleted a little later. */
+export function requireUnexpired(primitive: PrimitiveRow, now: number): PrimitiveRow {
+  if (primitive.expires_at === null || primitive.expires_at > now) return primitive;
+  throw noSuchPrimitive(primitive.id);
 }
 
 export async function loadBranch(tx: Reader, primitive: string, name: string): Promise<BranchRow> {
@@ -75,5 +87,6 @@ export function describePrimitive(row: PrimitiveRow): PrimitiveInfo {
     paused: row.paused === 1,
     size_bytes: row.size_bytes,
     forked_from: row.forked_from === null ? null : JSON.parse(row.forked_from),
+    expires_at: row.expires_at,
   };
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { name, timestamp } from "@/lib/core/fields";
+import { name, timestamp, ttl } from "@/lib/core/fields";
 import { DEFAULT_PRIMITIVES_PAGE_ITEMS, MAX_PRIMITIVES_PAGE_ITEMS } from "@/lib/core/limits";
 import { idCursor, pageLimit } from "@/lib/core/pages";
 import { PRIMITIVE_TYPES } from "@/lib/core/tools";
@@ -20,6 +20,7 @@ export const PrimitiveInfo = z.object({
   paused: z.boolean(),
   size_bytes: z.int().describe("The logical size of the live data."),
   forked_from: z.object({ ...identity, snapshot: z.string().nullable() }).nullable(),
+  expires_at: timestamp.nullable().describe("When this fork will be deleted."),
 });
 export type PrimitiveInfo = z.infer<typeof PrimitiveInfo>;
 
@@ -28,6 +29,7 @@ export const SnapshotInfo = z.object({
   name: z.string().nullable(),
   created_at: timestamp,
   primitive: z.string(),
+  checkpoint: z.string().nullable().describe("The group checkpoint that it is part of."),
 });
 export type SnapshotInfo = z.infer<typeof SnapshotInfo>;
 
@@ -56,6 +58,7 @@ export type ListPrimitives = z.infer<typeof ListPrimitives>;
 
 export const UpdatePrimitive = z.strictObject({
   name: name.nullish(),
+  ttl: ttl.nullish().describe("How much longer a fork lives. Null keeps it for good."),
   group: z.never("a primitive cannot move; fork it into the other group instead").optional(),
   id: readOnly,
   type: readOnly,
@@ -63,6 +66,7 @@ export const UpdatePrimitive = z.strictObject({
   paused: readOnly,
   size_bytes: readOnly,
   forked_from: readOnly,
+  expires_at: readOnly,
 });
 export type UpdatePrimitive = z.infer<typeof UpdatePrimitive>;
 
@@ -87,5 +91,6 @@ export const Fork = z.strictObject({
   name: name.nullish(),
   group: z.string().nullish(),
   snapshot: snapshotRef.nullish(),
+  ttl: ttl.nullish().describe("The copy is deleted after this long."),
 });
 export type Fork = z.infer<typeof Fork>;

@@ -1,12 +1,16 @@
 import { ApiError } from "@/lib/core/errors";
+import type { Page } from "@/lib/core/pages";
 import type { PrimitiveType, Tool } from "@/lib/core/tools";
 import type { View } from "@/lib/history/view";
 import type { PrimitiveRow } from "@/lib/store/schema/primitives";
 import type { Writer } from "@/lib/store/store";
 import { type App, defineService, type Job } from "@/lib/workspace/app";
+import type { BlobHold } from "./content/blobs";
 import type { Draft } from "./draft";
 import type { Slot } from "./items";
 import type { SlicedWork } from "./large-write";
+import type { PrimitiveContext } from "./rows";
+import type { Difference, Merge, MergeResult, ReadDiff } from "./time-travel/schemas";
 
 /** Runs one short read of a view that does not change between reads. */
 export type ReadPinned = <T>(work: (view: View) => Promise<T>) => Promise<T>;
@@ -27,13 +31,21 @@ export interface ImportJob {
   primitive: PrimitiveRow;
   /** The upload, which starts as a SQLite file does. It is there until the import ends. */
   path: string;
+  /** Keeps the blobs that it stores until the import ends. */
+  hold: BlobHold;
 }
 
 export interface Importer {
   tool: Tool;
   maxBytes: number;
   /** Checks the file, outside any write, and returns the work that fills the empty primitive. */
-  prepare(job: ImportJob): Promise<SlicedWork<void>>;
+  prepare(job: ImportJob): Promise<SlicedWork<Draft>>;
+}
+
+export interface Merger {
+  /** The type's read, write and delete tools. */
+  tools: readonly Tool[];
+  run(ctx: PrimitiveContext, input: Merge): Promise<MergeResult>;
 }
 
 /** All that the lifecycle knows of a type. Hooks run inside the write that they belong to. */
@@ -41,6 +53,12 @@ export interface TypeDefinition {
   name: PrimitiveType;
   /** What stats and export need. */
   readTool: Tool;
+  /** What diff and watch need. */
+  listTools: readonly Tool[];
+  /** Only an account key may read its data at a snapshot. */
+  hasPrivateSnapshots?: boolean;
+  diff?(ctx: PrimitiveContext, query: ReadDiff): Promise<Page<Difference>>;
+  merge?: Merger;
   export?(job: ExportJob): Promise<void>;
   import?: Importer;
   /** For stats, where it is not the count in the totals. */

@@ -1,9 +1,12 @@
 import { setTimeout } from "node:timers/promises";
+import { forgetOldAnswers } from "@/lib/api/idempotency";
 import { HOUR_MS, MINUTE_MS, SECOND_MS } from "@/lib/core/limits";
 import { cleanUp } from "@/lib/history/clean-up";
 import { releaseExpiredPins } from "@/lib/history/pins";
 import { reclaimBlobs } from "@/lib/primitives/content/blobs";
 import { sweepExpired } from "@/lib/primitives/expiry";
+import { deleteExpiredForks } from "@/lib/primitives/time-travel/fork-expiry";
+import { takeScheduledCheckpoints } from "@/lib/primitives/time-travel/schedule";
 import { TYPES } from "@/lib/types";
 import type { App, Job } from "@/lib/workspace/app";
 import { pruneAudit } from "@/lib/workspace/audit";
@@ -20,6 +23,9 @@ const JOBS: Job[] = [
   { name: "clean-up", everyMs: 100, run: ({ store }) => cleanUp(store) },
   { name: "expiry", everyMs: 250, run: sweepExpired },
   { name: "blobs", everyMs: 500, run: reclaimBlobs },
+  { name: "fork expiry", everyMs: 250, run: deleteExpiredForks },
+  { name: "checkpoints", everyMs: 250, run: takeScheduledCheckpoints },
+  { name: "idempotency", everyMs: MINUTE_MS, run: forgetOldAnswers },
   { name: "space", everyMs: SECOND_MS, run: reclaimSpace },
   { name: "leases", everyMs: MINUTE_MS, run: (app) => releaseExpiredPins(app.store, app.now()) },
   { name: "meter", everyMs: 5 * SECOND_MS, run: (app) => meter(app).save() },

@@ -33,10 +33,15 @@ export interface Change {
 export interface AuditEvent extends Change {
   group?: string | null;
   primitive?: PrimitiveRow;
+  changesData?: boolean;
 }
 
 function joinTargets(targets: readonly string[]): string {
   return targets.length === 0 ? "" : `\n${targets.join("\n")}\n`;
+}
+
+export function splitTargets(joined: string): string[] {
+  return joined.split("\n").slice(1, -1);
 }
 
 /** Call it in the write that makes the change, so that both commit or neither does. */
@@ -52,6 +57,7 @@ export function recordAudit(tx: Writer, ctx: Context, event: AuditEvent): Promis
     targets: joinTargets(event.targets ?? []),
     covers: event.covers ?? null,
     status: event.status ?? 200,
+    changes_data: event.changesData ? 1 : 0,
   });
 }
 
@@ -77,7 +83,7 @@ export function describeAuditEntry(row: AuditRow): AuditEntry {
     primitive: row.primitive,
     primitive_name: row.primitive_name,
     action: row.action,
-    targets: row.targets.split("\n").slice(1, -1),
+    targets: splitTargets(row.targets),
     status: row.status,
   };
 }

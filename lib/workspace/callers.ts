@@ -16,6 +16,24 @@ export interface Context {
   caller: Caller;
   /** The name that the audit log gives it, such as `kv.set`. */
   action: string;
+  /** Set if the request has an `Idempotency-Key`: stores its answer in the write that earns it. */
+  remember?(tx: Writer, answer: unknown): Promise<void>;
+}
+
+/** For what the server does by itself, such as a scheduled checkpoint. */
+export function asServer(app: App, action: string): Context {
+  const caller: Caller = {
+    id: "server",
+    name: "server",
+    prefix: "",
+    group: null,
+    tools: null,
+    disabled: false,
+    created_at: 0,
+    expires_at: null,
+    last_used_at: null,
+  };
+  return { app, caller, action };
 }
 
 export function newSecret(): string {
@@ -76,6 +94,22 @@ export function writeAs<T>(ctx: Context, work: (tx: Writer) => Promise<T>): Prom
     await callerOfId(tx, ctx.caller.id, ctx.app.now());
     return work(tx);
   });
+}
+
+/** A write whose result is the request's whole answer, so that a repeat can be given it again. */
+export function writeAnswer<T>(ctx: Context, work: (tx: Writer) => Promise<T>): Promise<T> {
+  const { remember } = ctx;
+  if (!remember) return writeAs(ctx, work);
+  return writeAs(ctx, async (tx) => {
+    const answer = await work(tx);
+    await remember(tx, answer);
+    return answer;
+  });
+}
+
+/** For a write whose result is only part of the answer. Its caller does the remembering. */
+export function partOf<Ctx extends Context>(ctx: Ctx): Ctx {
+  return ctx.remember ? { ...ctx, remember: undefined } : ctx;
 }
 
 export function isAccount(caller: Caller): boolean {

@@ -1,6 +1,12 @@
 import { z } from "zod";
 import { duration, flag, keyPart, moment, name, timestamp } from "@/lib/core/fields";
-import { MAX_API_KEY_LIFETIME_MS, MAX_AUDIT_RETENTION_MS, SECOND_MS } from "@/lib/core/limits";
+import {
+  MAX_API_KEY_LIFETIME_MS,
+  MAX_AUDIT_RETENTION_MS,
+  MAX_CHECKPOINTS_KEPT,
+  MAX_TTL_MS,
+  SECOND_MS,
+} from "@/lib/core/limits";
 import { idCursor, pageLimit, plainCursor } from "@/lib/core/pages";
 import { TOOLS } from "@/lib/core/tools";
 
@@ -18,16 +24,22 @@ export const GroupInfo = z.object({
   primitives: z.int(),
   size_bytes: bytes,
   max_bytes: bytes.nullable().describe("Past this size, the group's writes are refused."),
+  checkpoint_every: z.number().nullable().describe("Seconds between scheduled checkpoints."),
+  checkpoint_keep: z.int().describe("How many scheduled checkpoints are kept."),
 });
 export type GroupInfo = z.infer<typeof GroupInfo>;
 
 export const GroupParams = z.object({ name: z.string() });
 
-export const CreateGroup = z.strictObject({ name, max_bytes: bytes.nullish() });
-export type CreateGroup = z.infer<typeof CreateGroup>;
-
-export const UpdateGroup = z.strictObject({ max_bytes: bytes.nullish() });
+export const UpdateGroup = z.strictObject({
+  max_bytes: bytes.nullish(),
+  checkpoint_every: duration(SECOND_MS, MAX_TTL_MS).nullish(),
+  checkpoint_keep: z.int().min(1).max(MAX_CHECKPOINTS_KEPT).nullish(),
+});
 export type UpdateGroup = z.infer<typeof UpdateGroup>;
+
+export const CreateGroup = UpdateGroup.extend({ name });
+export type CreateGroup = z.infer<typeof CreateGroup>;
 
 export const DeleteGroup = z.strictObject({ force: flag.describe("Delete its primitives too.") });
 

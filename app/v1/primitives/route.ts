@@ -20,5 +20,6 @@ export const POST = route({
   body: CreatePrimitive,
   response: PrimitiveInfo,
   status: 201,
+  idempotent: true,
   handle: (ctx, { body }) => createPrimitive(ctx, body),
 });

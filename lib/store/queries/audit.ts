@@ -59,3 +59,18 @@ export const selectOldAuditEntry = query<{ cutoff: number }, { id: number }>(
 export const deleteOldAuditEntries = query<{ cutoff: number }>(
   () => sql`delete from ${audit} where id in (${oldEntries})`,
 );
+
+export const selectAuditBounds = query<void, { first: number; last: number }>(
+  () => sql`
+    select (select min(id) from ${audit}) as "first", id as "last"
+    from ${audit} order by id desc limit 1`,
+);
+
+export const selectEntriesAfter = query<
+  { primitive: string; after: number; limit: number },
+  AuditRow
+>(
+  (p) => sql`
+    select * from ${audit} where primitive = ${p.primitive} and id > ${p.after}
+    order by id limit ${p.limit}`,
+);

@@ -12,7 +12,9 @@ const selectGroup = query<Name, GroupRow>(
 const updateGroup = query<GroupRow>(
   (p) => sql`
     update ${groups}
-    set primitives = ${p.primitives}, size_bytes = ${p.size_bytes}, max_bytes = ${p.max_bytes}
+    set primitives = ${p.primitives}, size_bytes = ${p.size_bytes}, max_bytes = ${p.max_bytes},
+      checkpoint_every_ms = ${p.checkpoint_every_ms}, checkpoint_keep = ${p.checkpoint_keep},
+      next_checkpoint_at = ${p.next_checkpoint_at}
     where name = ${p.name}`,
 );
 

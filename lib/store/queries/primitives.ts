@@ -14,7 +14,7 @@ const selectPrimitive = query<Id, PrimitiveRow>(
   (p) => sql`select * from ${primitives} where id = ${p.id}`,
 );
 
-/** All but the name, whose index would otherwise be rewritten at every write. */
+/** All but the settings, whose indexes would otherwise be rewritten at every write. */
 const updatePrimitive = query<PrimitiveRow>(
   (p) => sql`
     update ${primitives} set paused = ${p.paused}, line = ${p.line}, version = ${p.version},
@@ -30,8 +30,13 @@ export const primitiveCell: WritableCell<string, PrimitiveRow> = {
 
 export const insertPrimitive = insertInto(primitives);
 
-export const updatePrimitiveName = query<Id & { name: string }>(
-  (p) => sql`update ${primitives} set name = ${p.name} where id = ${p.id}`,
+export const updatePrimitiveSettings = query<Pick<PrimitiveRow, "id" | "name" | "expires_at">>(
+  (p) =>
+    sql`update ${primitives} set name = ${p.name}, expires_at = ${p.expires_at} where id = ${p.id}`,
+);
+
+export const selectExpiredPrimitive = query<{ now: number }, PrimitiveRow>(
+  (p) => sql`select * from ${primitives} where expires_at <= ${p.now} limit 1`,
 );
 
 export const deletePrimitiveRow = query<Id>(

@@ -31,11 +31,14 @@ export const primitives = sqliteTable(
     source_id: text(),
     /** JSON: the source as it was at the fork. */
     forked_from: text(),
+    /** When a fork is deleted. */
+    expires_at: integer(),
   },
   (table) => [
     uniqueIndex("primitives_by_name").on(table.name, table.group_name, table.type),
     index("primitives_by_group").on(table.group_name, table.id),
     index("primitives_by_source").on(table.source_id, table.id).where(sql`source_id is not null`),
+    index("primitives_expiring").on(table.expires_at).where(sql`expires_at is not null`),
     index("primitives_due").on(table.due_at).where(sql`due_at is not null`),
   ],
 );
@@ -50,8 +53,12 @@ export const snapshots = sqliteTable(
     name: text(),
     created_at: integer().notNull(),
     pin: integer().notNull(),
+    checkpoint: text(),
   },
-  (table) => [uniqueIndex("snapshots_by_name").on(table.primitive, table.name)],
+  (table) => [
+    uniqueIndex("snapshots_by_name").on(table.primitive, table.name),
+    index("snapshots_by_checkpoint").on(table.checkpoint).where(sql`checkpoint is not null`),
+  ],
 );
 
 /** A database's heads besides its main one. */

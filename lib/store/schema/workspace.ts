@@ -1,3 +1,4 @@
+import { sql } from "drizzle-orm";
 import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
 
 export const workspace = sqliteTable("workspace", {
@@ -8,13 +9,22 @@ export const workspace = sqliteTable("workspace", {
   master_key_check: text().notNull(),
 });
 
-export const groups = sqliteTable("groups", {
-  name: text().primaryKey(),
-  created_at: integer().notNull(),
-  primitives: integer().notNull(),
-  size_bytes: integer().notNull(),
-  max_bytes: integer(),
-});
+export const groups = sqliteTable(
+  "groups",
+  {
+    name: text().primaryKey(),
+    created_at: integer().notNull(),
+    primitives: integer().notNull(),
+    size_bytes: integer().notNull(),
+    max_bytes: integer(),
+    checkpoint_every_ms: integer(),
+    checkpoint_keep: integer(),
+    next_checkpoint_at: integer(),
+  },
+  (table) => [
+    index("groups_due").on(table.next_checkpoint_at).where(sql`next_checkpoint_at is not null`),
+  ],
+);
 
 export const apiKeys = sqliteTable(
   "api_keys",
@@ -64,6 +74,8 @@ export const audit = sqliteTable(
     /** Every key with this prefix may have changed too. */
     covers: text(),
     status: integer().notNull(),
+    /** Whether watchers are told of it. */
+    changes_data: integer().notNull().default(0),
   },
   (table) => [index("audit_by_primitive").on(table.primitive, table.id)],
 );

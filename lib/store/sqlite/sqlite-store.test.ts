@@ -7,7 +7,16 @@ import { query } from "@/lib/store/query";
 import type { Writer } from "@/lib/store/store";
 import { withTempStore } from "@/lib/testing/temp-store";
 
-const group = (name) => ({ name, created_at: 0, primitives: 0, size_bytes: 0, max_bytes: null });
+const group = (name) => ({
+  name,
+  created_at: 0,
+  primitives: 0,
+  size_bytes: 0,
+  max_bytes: null,
+  checkpoint_every_ms: null,
+  checkpoint_keep: null,
+  next_checkpoint_at: null,
+});
 const listAll = (tx) => selectGroups(tx, { limit: 100 });
 
 async function grow(tx: Writer, bytes: number) {

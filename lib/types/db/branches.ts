@@ -24,7 +24,7 @@ import type { BranchRow, PrimitiveRow } from "@/lib/store/schema/primitives";
 import type { Writer } from "@/lib/store/store";
 import type { App } from "@/lib/workspace/app";
 import { recordAudit } from "@/lib/workspace/audit";
-import { writeAs } from "@/lib/workspace/callers";
+import { writeAnswer } from "@/lib/workspace/callers";
 import { addToGroup, loadGroup } from "@/lib/workspace/groups";
 import { loadRoom, requireRoom } from "@/lib/workspace/plans";
 import { cacheKey, fileCache } from "./cache";
@@ -46,7 +46,7 @@ function describeMain({ created_at, size_bytes }: PrimitiveRow): BranchInfo {
 /** Like a fork, a branch shares its source's pages but counts towards caps at its full size. */
 export function createBranch(ctx: PrimitiveContext, input: CreateBranch): Promise<BranchInfo> {
   const { name, from } = input;
-  return writeAs(ctx, async (tx) => {
+  return writeAnswer(ctx, async (tx) => {
     const source = requireUnpaused(
       await loadHead(tx, ctx.primitive.id, onBranch(ctx, from).branch),
     );
@@ -91,7 +91,7 @@ function changeBranch<T>(
   }
   const { id } = ctx.primitive;
   return inTurn(ctx.app, [id], () =>
-    writeAs(ctx, async (tx) =>
+    writeAnswer(ctx, async (tx) =>
       change(tx, requireUnpaused(await loadPrimitive(tx, id)), await loadBranch(tx, id, name)),
     ),
   );
@@ -99,7 +99,14 @@ function changeBranch<T>(
 
 export function promoteBranch(ctx: PrimitiveContext, name: string): Promise<BranchInfo> {
   return changeBranch(ctx, name, async (tx, primitive, branch) => {
-    await replaceData(tx, ctx, primitive, await freeze(tx, branch.line), [name]);
+    await replaceData(
+      tx,
+      ctx,
+      primitive,
+      await freeze(tx, branch.line),
+      { tools: ["db_branch", "db_execute"] },
+      [name],
+    );
     return describeMain(await loadPrimitive(tx, primitive.id));
   });
 }

@@ -6,6 +6,7 @@ import { exportDatabase, importDatabase } from "./files";
 export const db: TypeDefinition = {
   name: "db",
   readTool: "db_query",
+  listTools: ["db_query"],
   export: exportDatabase,
   import: { tool: "db_execute", maxBytes: MAX_DB_BYTES, prepare: importDatabase },
   beforeDelete: removeBranches,

@@ -1,7 +1,9 @@
 // Export and import: the database as one SQLite file.
+
 import { open } from "node:fs/promises";
 import { ApiError } from "@/lib/core/errors";
 import { MAX_SQL_TIMEOUT_MS } from "@/lib/core/limits";
+import type { Draft } from "@/lib/primitives/draft";
 import type { SlicedWork } from "@/lib/primitives/large-write";
 import type { ExportJob, ImportJob } from "@/lib/primitives/type-definition";
 import { TableFile } from "@/lib/store/sqlite/table-file";
@@ -29,7 +31,7 @@ export async function importDatabase({
   app,
   primitive,
   path,
-}: ImportJob): Promise<SlicedWork<void>> {
+}: ImportJob): Promise<SlicedWork<Draft>> {
   const job = { kind: "inspect", file: path, timeoutMs: MAX_SQL_TIMEOUT_MS } as const;
   const { outcomes, change } = await sqlPool(app)
     .run(primitive.id, job)
@@ -41,6 +43,6 @@ export async function importDatabase({
   }
   const commit = new Replica(path).commit(change as Change);
   return async function* (draft) {
-    yield* storeCommit(draft, await readRoot(draft.head), commit);
+    return yield* storeCommit(draft, await readRoot(draft.head), commit);
   };
 }

@@ -7,7 +7,7 @@ import type { PrimitiveContext } from "@/lib/primitives/rows";
 import { defineService } from "@/lib/workspace/app";
 import { cacheKey, fileCache } from "./cache";
 import { Overtaken, saveChange } from "./commit";
-import type { Call, Outcome, Reply, Work } from "./engine/protocol";
+import type { Call, Reply, Work } from "./engine/protocol";
 import type { Root } from "./pages";
 import { sqlPool } from "./pool";
 import type { Replica } from "./replica";
@@ -35,7 +35,10 @@ const lanes = defineService("sql lanes", () => new Map<string, Ticket[]>());
 /** Runs a call on the context's branch. Resolves to its answer as JSON, once that is durable. */
 export function runCall(ctx: PrimitiveContext, call: Call): Promise<string> {
   // Calls with one key are run on one file, so it must hold all that decides what they see.
-  const key = cacheKey(ctx.primitive.id, ctx.branch ?? MAIN_BRANCH);
+  const key = cacheKey(
+    ctx.primitive.id,
+    ctx.snapshot ? `@${ctx.snapshot}` : (ctx.branch ?? MAIN_BRANCH),
+  );
   return new Promise((resolve, reject) => {
     const ticket = { ctx, call, runsAlone: false, retries: 0, resolve, reject };
     const open = lanes(ctx.app);
@@ -81,12 +84,12 @@ async function runGroup(key: string, group: Group): Promise<Ticket[]> {
   const base = replica.root as Root;
   try {
     const commit = change && replica.commit(change);
-    const writers = group.filter((_, index) => didWrite(outcomes[index]));
-    await saveChange(
-      writers.map((ticket) => ticket.ctx),
-      base,
-      commit,
+    const writers = outcomes.flatMap((outcome, index) =>
+      "json" in outcome && outcome.wrote
+        ? { ctx: (group[index] as Ticket).ctx, json: outcome.json }
+        : [],
     );
+    await saveChange(writers, base, commit);
   } finally {
     cache.putBack(key, replica);
   }
@@ -114,10 +117,6 @@ async function runOn(replica: Replica, key: string, group: Group): Promise<Reply
     }
     throw error;
   }
-}
-
-function didWrite(outcome: Outcome | undefined): boolean {
-  return outcome !== undefined && "wrote" in outcome && outcome.wrote;
 }
 
 /** Fails the calls that are to blame, and returns those to run again. */

@@ -1,11 +1,12 @@
+import { ApiError } from "@/lib/core/errors";
 import { RawJson } from "@/lib/core/json";
 import { DEFAULT_SQL_TIMEOUT_MS } from "@/lib/core/limits";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
-import { hasTool } from "@/lib/workspace/callers";
+import { hasTool, requireTools } from "@/lib/workspace/callers";
 import { onBranch } from "./branches";
 import type { SqlStatement, Work } from "./engine/protocol";
 import { runCall } from "./lane";
-import type { SqlBatch, SqlQuery, SqlScript } from "./schemas";
+import { MAIN_BRANCH, type SqlBatch, type SqlQuery, type SqlScript } from "./schemas";
 
 export function query(ctx: PrimitiveContext, input: SqlQuery): Promise<RawJson> {
   return run(ctx, input, { kind: "query", ...statementOf(input) });
@@ -34,8 +35,20 @@ async function run(
   work: Work,
 ): Promise<RawJson> {
   const mayRead = hasTool(ctx.caller, "db_query");
-  const mayWrite = hasTool(ctx.caller, "db_execute");
-  return new RawJson(
-    await runCall(onBranch(ctx, branch), { work, timeoutMs: timeout, mayRead, mayWrite }),
-  );
+  const mayWrite = hasTool(ctx.caller, "db_execute") && !ctx.snapshot;
+  if (ctx.snapshot) {
+    requireTools(ctx.caller, ["db_query"]);
+    if (branch !== MAIN_BRANCH)
+      throw new ApiError("invalid_request", "snapshot: cannot be given with a branch");
+  }
+  try {
+    return new RawJson(
+      await runCall(onBranch(ctx, branch), { work, timeoutMs: timeout, mayRead, mayWrite }),
+    );
+  } catch (error) {
+    const triedToWrite = ctx.snapshot && error instanceof ApiError && error.code === "forbidden";
+    throw triedToWrite
+      ? new ApiError("invalid_request", "snapshot: a snapshot cannot be changed")
+      : error;
+  }
 }

@@ -2,8 +2,9 @@ import { ApiError, quote } from "@/lib/core/errors";
 import { writeData } from "@/lib/primitives/data";
 import type { Draft } from "@/lib/primitives/draft";
 import { findSlot, requireVersion, takeItems } from "@/lib/primitives/items";
-import { writeLarge } from "@/lib/primitives/large-write";
+import { type SlicedWork, writeLarge } from "@/lib/primitives/large-write";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
+import type { Change } from "@/lib/workspace/audit";
 import { removeEntry } from "./entries";
 import type { DeleteFile } from "./schemas";
 import { type FileAttrs, notAFile } from "./tree";
@@ -27,21 +28,34 @@ export async function applyDeleteFile(
   throw new ApiError("conflict", `the directory ${quote(path)} is not empty; add recursive=1`);
 }
 
-export function deletePath(
-  ctx: PrimitiveContext,
-  path: string,
-  { recursive, if_version }: DeleteFile,
-): Promise<number> {
-  // A condition is about one file.
-  if (!recursive || if_version !== undefined) {
-    return writeData(ctx, { targets: [path] }, (draft) => applyDeleteFile(draft, path, if_version));
-  }
-  const dir = `${path}/`;
-  return writeLarge(ctx, { targets: [path], covers: dir }, async function* (first) {
+type Scope = { recursive?: boolean | null; if_version?: number | null };
+
+/** A condition is about one file. */
+function isOfTree({ recursive, if_version }: Scope): boolean {
+  return Boolean(recursive) && (if_version ?? undefined) === undefined;
+}
+
+export function changeOfDelete(path: string, scope: Scope): Change {
+  return { targets: [path], covers: isOfTree(scope) ? `${path}/` : undefined };
+}
+
+export function deletion(path: string, scope: Scope): SlicedWork<number> {
+  return async function* (first) {
+    if (!isOfTree(scope)) return applyDeleteFile(first, path, scope.if_version);
     let deleted = 0;
-    const last = yield* walkDirectory(first, dir, async (draft, item) => {
+    const last = yield* walkDirectory(first, `${path}/`, async (draft, item) => {
       deleted += await removeEntry(draft, item);
     });
     return deleted || applyDeleteFile(last, path);
-  });
+  };
+}
+
+export function deletePath(
+  ctx: PrimitiveContext,
+  path: string,
+  scope: DeleteFile,
+): Promise<number> {
+  const change = changeOfDelete(path, scope);
+  if (isOfTree(scope)) return writeLarge(ctx, change, deletion(path, scope));
+  return writeData(ctx, change, (draft) => applyDeleteFile(draft, path, scope.if_version));
 }

@@ -1,4 +1,5 @@
 // Edits and appends. New content is made outside the write, which only checks that it still applies.
+
 import { buffer } from "node:stream/consumers";
 import { ApiError, quote } from "@/lib/core/errors";
 import { MAX_CONTENT_BYTES, MAX_EDIT_BYTES } from "@/lib/core/limits";
@@ -10,6 +11,7 @@ import { requireVersion } from "@/lib/primitives/items";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
 import { defineService } from "@/lib/workspace/app";
 import type { Change } from "@/lib/workspace/audit";
+import { partOf } from "@/lib/workspace/callers";
 import { refuseMissingFile } from "./read";
 import type { EditFile, FileInfo, FileText } from "./schemas";
 import { runTextTask } from "./text/tasks";
@@ -36,9 +38,11 @@ function attempt(
       return { before: file?.attrs.sha256, content: await storeContent(hold, rewrite(file)) };
     });
     const change = (info?: FileInfo): Change | undefined => info && { targets: [path] };
-    return writeData(ctx, change, async (draft) => {
+    return writeData(partOf(ctx), change, async (draft) => {
       if ((await findItem(draft.head, path))?.attrs.sha256 !== before) return undefined;
-      return applyWriteFile(draft, path, content, { if_version });
+      const info = await applyWriteFile(draft, path, content, { if_version });
+      await ctx.remember?.(draft.tx, info);
+      return info;
     });
   });
 }

@@ -1,4 +1,23 @@
+import { MAX_IMPORT_BYTES } from "@/lib/core/limits";
+import { copyItem } from "@/lib/primitives/items";
+import { diffOfItems } from "@/lib/primitives/time-travel/diff";
+import { mergeOfItems } from "@/lib/primitives/time-travel/merge";
 import type { TypeDefinition } from "@/lib/primitives/type-definition";
+import { applyDelete } from "./delete";
+import { entryOf } from "./entries";
 import { exportKv } from "./export";
+import { importKv } from "./import";
 
-export const kv: TypeDefinition = { name: "kv", readTool: "kv_get", export: exportKv };
+export const kv: TypeDefinition = {
+  name: "kv",
+  readTool: "kv_get",
+  listTools: ["kv_get", "kv_list"],
+  diff: diffOfItems(entryOf),
+  merge: mergeOfItems({
+    tools: ["kv_get", "kv_set", "kv_delete"],
+    write: copyItem,
+    remove: applyDelete,
+  }),
+  export: exportKv,
+  import: { tool: "kv_set", maxBytes: MAX_IMPORT_BYTES, prepare: importKv },
+};

@@ -25,11 +25,11 @@ export function deleteKey(
   return writeData(ctx, { targets: [key] }, (draft) => applyDelete(draft, key, ifVersion));
 }
 
-export function deleteKeys(ctx: PrimitiveContext, keys: string[]): Promise<number> {
+export function deleteKeys(ctx: PrimitiveContext, keys: string[]): Promise<{ deleted: number }> {
   return writeData(ctx, { targets: keys }, async (draft) => {
     let deleted = 0;
     for (const key of keys) if (await applyDelete(draft, key)) deleted++;
-    return deleted;
+    return { deleted };
   });
 }
 

@@ -55,7 +55,7 @@ export const ListKeys = z.strictObject({
 });
 export type ListKeys = z.infer<typeof ListKeys>;
 
-const setFields = z.strictObject({
+export const setFields = z.strictObject({
   key: readOnly,
   value,
   encoding: encoding.nullish(),
@@ -85,7 +85,7 @@ function decodeBase64({ text }: RawJson): Buffer | undefined {
   return isValid ? Buffer.from(digits, "base64") : undefined;
 }
 
-function toSetKey(fields: z.infer<typeof setFields>, context: z.RefinementCtx): SetKey {
+export function toSetKey(fields: z.infer<typeof setFields>, context: z.RefinementCtx): SetKey {
   const { value, encoding, ttl, keep_ttl, if_version } = fields;
   const body = encoding === "bytes" ? decodeBase64(value) : value.text;
   if (body === undefined) return refuse(context, 'value: must be base64 when encoding is "bytes"');

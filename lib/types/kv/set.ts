@@ -3,8 +3,9 @@ import { writeData } from "@/lib/primitives/data";
 import type { Draft } from "@/lib/primitives/draft";
 import { findSlot, putItem, requireVersion } from "@/lib/primitives/items";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
+import { partOf } from "@/lib/workspace/callers";
 import { contentOf, type Encoding, entryOf, noSuchKey } from "./entries";
-import type { Expire, KvEntry, SetKey, SetKeys } from "./schemas";
+import type { Expire, KvEntry, SetItem, SetKey, SetKeys } from "./schemas";
 
 export async function applySet(draft: Draft, key: string, input: SetKey): Promise<KvEntry> {
   const slot = await findSlot(draft, key);
@@ -21,21 +22,27 @@ export function setKey(ctx: PrimitiveContext, key: string, input: SetKey): Promi
 export async function setKeys(
   ctx: PrimitiveContext,
   { items, atomic }: SetKeys,
-): Promise<KvEntry[]> {
-  async function setEach(
-    set: (key: string, input: SetKey) => Promise<KvEntry>,
-  ): Promise<KvEntry[]> {
-    const entries: KvEntry[] = [];
-    for (const [index, item] of items.entries()) {
-      entries.push(await atIndex("items", index, () => set(item.key, item)));
-    }
-    return entries;
+): Promise<{ data: KvEntry[] }> {
+  const data: KvEntry[] = [];
+  async function setItem(draft: Draft, item: SetItem): Promise<{ data: KvEntry[] }> {
+    data.push(await applySet(draft, item.key, item));
+    return { data };
   }
 
-  if (atomic === false) return setEach((key, input) => setKey(ctx, key, input));
-  return writeData(ctx, { targets: items.map(({ key }) => key) }, (draft) =>
-    setEach((key, input) => applySet(draft, key, input)),
-  );
+  if (atomic !== false) {
+    return writeData(ctx, { targets: items.map(({ key }) => key) }, async (draft) => {
+      for (const [index, item] of items.entries())
+        await atIndex("items", index, () => setItem(draft, item));
+      return { data };
+    });
+  }
+  for (const [index, item] of items.entries()) {
+    const itemCtx = index === items.length - 1 ? ctx : partOf(ctx);
+    await atIndex("items", index, () =>
+      writeData(itemCtx, { targets: [item.key] }, (draft) => setItem(draft, item)),
+    );
+  }
+  return { data };
 }
 
 /** The answer has no value, since the caller may not have the tool to read it. */

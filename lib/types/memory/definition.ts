@@ -1,14 +1,19 @@
 import { MINUTE_MS, SECOND_MS } from "@/lib/core/limits";
 import type { Slot } from "@/lib/primitives/items";
+import { diffOfItems } from "@/lib/primitives/time-travel/diff";
 import type { TypeDefinition } from "@/lib/primitives/type-definition";
 import { fillVectors } from "./embeddings/fill";
+import { mergeMemories } from "./merge";
 import { removeMemory } from "./put";
-import type { Attrs } from "./records";
+import { type Attrs, memoryOf } from "./records";
 import { indexes } from "./search/indexes";
 
 export const memory: TypeDefinition = {
   name: "memory",
   readTool: "memory_recall",
+  listTools: ["memory_recall"],
+  diff: diffOfItems(memoryOf),
+  merge: mergeMemories,
   async removeExpired(draft, slot) {
     await removeMemory(draft, slot as Slot<Attrs>);
   },

@@ -11,7 +11,7 @@ import type { Filter, Forget } from "./schemas";
 
 const MEMORIES_PER_STEP = 50;
 
-async function applyForget(draft: Draft, id: string, ifVersion?: number): Promise<boolean> {
+export async function applyForget(draft: Draft, id: string, ifVersion?: number): Promise<boolean> {
   const slot = await findSlot<Attrs>(draft, id);
   requireVersion(slot, ifVersion, "memory");
   return removeMemory(draft, slot);
@@ -21,16 +21,16 @@ export function forgetOne(ctx: PrimitiveContext, id: string, ifVersion?: number)
   return writeData(ctx, { targets: [id] }, (draft) => applyForget(draft, id, ifVersion));
 }
 
-function forgetByIds(ctx: PrimitiveContext, ids: string[]): Promise<number> {
+function forgetByIds(ctx: PrimitiveContext, ids: string[]): Promise<{ deleted: number }> {
   return writeData(ctx, { targets: ids }, async (draft) => {
     let deleted = 0;
     for (const id of ids) if (await applyForget(draft, id)) deleted++;
-    return deleted;
+    return { deleted };
   });
 }
 
 /** It goes by the records and not the index, which cannot take part in a write. */
-function forgetByFilter(ctx: PrimitiveContext, filter: Filter): Promise<number> {
+function forgetByFilter(ctx: PrimitiveContext, filter: Filter): Promise<{ deleted: number }> {
   const conditions = conditionsOf(filter);
   return writeLarge(ctx, { covers: "" }, async function* (first) {
     let deleted = 0;
@@ -43,11 +43,14 @@ function forgetByFilter(ctx: PrimitiveContext, filter: Filter): Promise<number> 
         await removeMemory(draft, { key: item.key, stored: item, live: item });
         deleted++;
       }
-      if (items.length < MEMORIES_PER_STEP) return deleted;
+      if (items.length < MEMORIES_PER_STEP) return { deleted };
     }
   });
 }
 
-export function forget(ctx: PrimitiveContext, { ids, filter }: Forget): Promise<number> {
+export function forget(
+  ctx: PrimitiveContext,
+  { ids, filter }: Forget,
+): Promise<{ deleted: number }> {
   return filter ? forgetByFilter(ctx, filter) : forgetByIds(ctx, ids ?? []);
 }

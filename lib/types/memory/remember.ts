@@ -7,6 +7,7 @@ import { writeData } from "@/lib/primitives/data";
 import type { Draft } from "@/lib/primitives/draft";
 import { findSlot, getItem, requireVersion } from "@/lib/primitives/items";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
+import type { Change } from "@/lib/workspace/audit";
 import { hasTool } from "@/lib/workspace/callers";
 import { embeddings } from "./embeddings/service";
 import { journalOf, requireVectorSize } from "./journal";
@@ -53,7 +54,7 @@ async function findSame(draft: Draft, fields: MemoryFields): Promise<MemoryItem 
 }
 
 /** `computed` is the endpoint's vector for the text, if there is one yet. */
-export async function applyRemember(
+async function applyRemember(
   draft: Draft,
   input: NewMemory,
   computed: StoredVector | null = null,
@@ -65,27 +66,36 @@ export async function applyRemember(
   return memoryOf(same ?? (await putMemory(draft, slot, fields, vector)));
 }
 
-export async function remember(ctx: PrimitiveContext, { memories }: Remember): Promise<Memory[]> {
+export async function applyRememberAll(
+  draft: Draft,
+  memories: NewMemory[],
+  computed?: Map<string | undefined, StoredVector | null>,
+): Promise<{ data: Memory[] }> {
+  const data: Memory[] = [];
+  const pace = new Pace();
+  for (const [index, input] of memories.entries()) {
+    await pace.breathe();
+    data.push(
+      await atIndex("memories", index, () =>
+        applyRemember(draft, input, computed?.get(input.text)),
+      ),
+    );
+  }
+  return { data };
+}
+
+export function changeOfRemember({ data }: { data: Memory[] }): Change {
+  return { targets: data.map(({ id }) => id) };
+}
+
+export async function remember(
+  ctx: PrimitiveContext,
+  { memories }: Remember,
+): Promise<{ data: Memory[] }> {
   const texts = [...new Set(memories.filter((each) => !each.embedding).map((each) => each.text))];
   const { vectors } = await embeddings(ctx.app).embed(texts);
   const computed = new Map(vectors.map((vector, index) => [texts[index], vector]));
-  return writeData(
-    ctx,
-    (stored: Memory[]) => ({ targets: stored.map(({ id }) => id) }),
-    async (draft) => {
-      const stored: Memory[] = [];
-      const pace = new Pace();
-      for (const [index, input] of memories.entries()) {
-        await pace.breathe();
-        stored.push(
-          await atIndex("memories", index, () =>
-            applyRemember(draft, input, computed.get(input.text)),
-          ),
-        );
-      }
-      return stored;
-    },
-  );
+  return writeData(ctx, changeOfRemember, (draft) => applyRememberAll(draft, memories, computed));
 }
 
 async function applyEdit(

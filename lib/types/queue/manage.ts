@@ -20,20 +20,23 @@ async function revive(queue: QueueDraft, ids: readonly string[]): Promise<string
   return moves.map(({ to }) => to.id);
 }
 
-export async function redriveJobs(
+export function redriveJobs(
   ctx: PrimitiveContext,
   name: string,
   ids: string[],
-): Promise<number> {
-  const revived = await writeData<string[]>(
+): Promise<{ redriven: number }> {
+  let revived: string[] = [];
+  return writeData(
     ctx,
-    (found) => changeOf(name, found),
-    async (draft) => revive(await QueueDraft.open(draft, name), ids),
+    () => changeOf(name, revived),
+    async (draft) => {
+      revived = await revive(await QueueDraft.open(draft, name), ids);
+      return { redriven: revived.length };
+    },
   );
-  return revived.length;
 }
 
-export function redriveAll(ctx: PrimitiveContext, name: string): Promise<number> {
+export function redriveAll(ctx: PrimitiveContext, name: string): Promise<{ redriven: number }> {
   return writeLarge(ctx, { targets: [name] }, async function* (first) {
     let redriven = 0;
     for (let draft = first; ; draft = yield) {
@@ -42,7 +45,7 @@ export function redriveAll(ctx: PrimitiveContext, name: string): Promise<number>
       if ((await queue.catchUp()) >= JOBS_PER_STEP) continue;
       const revived = await revive(queue, await queue.index("dead").first(JOBS_PER_STEP));
       redriven += revived.length;
-      if (revived.length < JOBS_PER_STEP) return redriven;
+      if (revived.length < JOBS_PER_STEP) return { redriven };
     }
   });
 }

@@ -88,7 +88,7 @@ async function* jobsByAge(queue: Queue, { cursor = "", limit }: ListJobs): Async
   for await (const job of queue.allJobs(cursor, limit + 1)) yield { job, cursor: job.id };
 }
 
-async function describeSaved(queue: Queue, job: StoredJob): Promise<Job> {
+export async function describeSaved(queue: Queue, job: StoredJob): Promise<Job> {
   return describeJob(queue.name, await asOf(queue.clock, job), await queue.bodyOf(job));
 }
 

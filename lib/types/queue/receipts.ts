@@ -3,6 +3,7 @@ import { FIRST_BACKOFF_MS, MAX_BACKOFF_MS } from "@/lib/core/limits";
 import { writeData } from "@/lib/primitives/data";
 import type { Draft } from "@/lib/primitives/draft";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
+import type { Change } from "@/lib/workspace/audit";
 import type { Clock } from "./clock";
 import { asOf, changeOf, isOutOfAttempts, type Lease, type StoredJob } from "./jobs";
 import { type Move, QueueDraft } from "./queue-draft";
@@ -72,12 +73,16 @@ function applyExtend(draft: Draft, name: string, input: Extend): Promise<Receipt
   }));
 }
 
+export function changeOfReceipts(name: string, { ok }: Receipts): Change | undefined {
+  return changeOf(name, ok.map(jobIdOf));
+}
+
 function writeReceipts(
   ctx: PrimitiveContext,
   name: string,
   work: (draft: Draft) => Promise<Receipts>,
 ): Promise<Receipts> {
-  return writeData(ctx, ({ ok }) => changeOf(name, ok.map(jobIdOf)), work);
+  return writeData(ctx, (result) => changeOfReceipts(name, result), work);
 }
 
 export function ackJobs(

@@ -3,6 +3,7 @@ import type { Draft } from "@/lib/primitives/draft";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
 import { Waiter } from "@/lib/primitives/waiter";
 import { type App, defineService } from "@/lib/workspace/app";
+import { partOf } from "@/lib/workspace/callers";
 import { describeJob, type StoredJob } from "./jobs";
 import { JOBS_PER_STEP, QueueDraft } from "./queue-draft";
 import { readQueue } from "./read";
@@ -45,13 +46,15 @@ async function poll(
     const retryAt = await readQueue(ctx, name, (queue) => queue.nextChance());
     if (retryAt > ctx.app.now()) return { jobs: [], retryAt };
     const { jobs } = await writeData<Delivery>(
-      ctx,
+      partOf(ctx),
       ({ jobs, hasChanged }) =>
         hasChanged ? { targets: [name, ...jobs.map(({ id }) => id)] } : undefined,
-      (draft) => {
+      async (draft) => {
         // Jobs leased to nobody would lose an attempt, and wait out the lease.
         callerLeft.throwIfAborted();
-        return applyReceive(draft, name, input);
+        const delivery = await applyReceive(draft, name, input);
+        if (delivery.jobs.length > 0) await ctx.remember?.(draft.tx, { data: delivery.jobs });
+        return delivery;
       },
     );
     if (jobs.length > 0) return { jobs, retryAt };

@@ -3,6 +3,7 @@ import { DEFAULT_JOB_ATTEMPTS } from "@/lib/core/limits";
 import { writeData } from "@/lib/primitives/data";
 import type { Draft } from "@/lib/primitives/draft";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
+import type { Change } from "@/lib/workspace/audit";
 import { type Caller, hasTool } from "@/lib/workspace/callers";
 import { asOf, changeOf, describeJob, type StoredJob } from "./jobs";
 import type { Queue } from "./queue";
@@ -49,7 +50,7 @@ export async function applySend(
   name: string,
   inputs: readonly NewJob[],
   caller: Caller,
-): Promise<Job[]> {
+): Promise<{ data: Job[] }> {
   const queue = await QueueDraft.open(draft, name);
   const made: StoredJob[] = [];
   const answers: Job[] = [];
@@ -67,17 +68,24 @@ export async function applySend(
   }
   await queue.apply(made.map((to) => ({ to })));
   if (made.length > 0) draft.countStored(0, 0);
-  return answers;
+  return { data: answers };
 }
 
-export function sendJobs(ctx: PrimitiveContext, name: string, jobs: NewJob[]): Promise<Job[]> {
+export function changeOfSend(name: string, { data }: { data: Job[] }): Change | undefined {
+  return changeOf(
+    name,
+    data.filter((job) => !job.deduplicated).map(({ id }) => id),
+  );
+}
+
+export function sendJobs(
+  ctx: PrimitiveContext,
+  name: string,
+  jobs: NewJob[],
+): Promise<{ data: Job[] }> {
   return writeData(
     ctx,
-    (sent) =>
-      changeOf(
-        name,
-        sent.filter((job) => !job.deduplicated).map(({ id }) => id),
-      ),
+    (sent) => changeOfSend(name, sent),
     (draft) => applySend(draft, name, jobs, ctx.caller),
   );
 }

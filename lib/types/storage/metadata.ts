@@ -1,5 +1,6 @@
 // Metadata travels in X-Meta-* headers, whose bytes Node gives and takes as Latin-1.
 import { isUtf8 } from "node:buffer";
+import { validateHeaderName, validateHeaderValue } from "node:http";
 import { ApiError } from "@/lib/core/errors";
 import { MAX_OBJECT_METADATA_BYTES } from "@/lib/core/limits";
 import type { ObjectInfo } from "./schemas";
@@ -37,5 +38,17 @@ export function metadataHeaders(metadata: Metadata): Record<string, string> {
       PREFIX + name,
       Buffer.from(value).toString("latin1"),
     ]),
+  );
+}
+
+/** Metadata from elsewhere, if an upload could have set it. Throws otherwise. */
+export function checkedMetadata(metadata: Metadata): Metadata {
+  const headers = Object.entries(metadataHeaders(metadata));
+  for (const [name, value] of headers) {
+    validateHeaderName(name);
+    validateHeaderValue(name, value);
+  }
+  return metadataFrom(
+    Object.fromEntries(headers.map(([name, value]) => [name.toLowerCase(), value])),
   );
 }

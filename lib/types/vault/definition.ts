@@ -1,4 +1,5 @@
 import { HOUR_MS } from "@/lib/core/limits";
+import { diffOfItems } from "@/lib/primitives/time-travel/diff";
 import type { TypeDefinition } from "@/lib/primitives/type-definition";
 import { bypassGrantsOf, deleteExpiredGrants } from "@/lib/store/queries/vault";
 import { inheritGrants } from "./grants";
@@ -7,6 +8,10 @@ import { inheritDataKey } from "./keys";
 export const vault: TypeDefinition = {
   name: "vault",
   readTool: "vault_list",
+  listTools: ["vault_list"],
+  hasPrivateSnapshots: true,
+  // Names only.
+  diff: diffOfItems(() => null),
   async afterFork(fork, source) {
     await inheritDataKey(fork, source);
     await inheritGrants(fork, source);

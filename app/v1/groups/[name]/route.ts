@@ -6,7 +6,7 @@ import { DeleteGroup, GroupInfo, GroupParams, UpdateGroup } from "@/lib/workspac
 export const GET = route({
   summary: "Get a group",
   action: "group.get",
-  access: { caller: "key" },
+  access: { caller: "key", group: true },
   params: GroupParams,
   response: GroupInfo,
   handle: (ctx, { params }) => getGroup(ctx, params.name),

@@ -2,7 +2,6 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { ApiError } from "@/lib/core/errors";
 import { readData } from "@/lib/primitives/data";
-import { describePrimitive } from "@/lib/primitives/rows";
 import { primitiveCell } from "@/lib/store/queries/primitives";
 import type { PrimitiveRow } from "@/lib/store/schema/primitives";
 import { type App, defineService } from "@/lib/workspace/app";
@@ -19,15 +18,16 @@ export interface Source {
   read: Read;
 }
 
-export function sourceOf(ctx: { app: App; primitive: PrimitiveRow }): Source {
-  return {
-    name: ctx.primitive.id,
-    relative: describePrimitive(ctx.primitive).forked_from?.id ?? undefined,
-    read: (work) => readData(ctx, work),
-  };
+export function sourceOf(ctx: { app: App; primitive: PrimitiveRow; snapshot?: string }): Source {
+  const { id, source_id } = ctx.primitive;
+  const read: Read = (work) => readData(ctx, work);
+  // All its snapshots share one index, which catches up with whichever is asked about.
+  if (ctx.snapshot) return { name: id + OF_SNAPSHOTS, relative: id, read };
+  return { name: id, relative: source_id ?? undefined, read };
 }
 
 const ID_CHARS = 26;
+const OF_SNAPSHOTS = "-past";
 
 /** The search indexes, which are a cache: any of them can be dropped at any time. */
 class Indexes {
@@ -72,8 +72,10 @@ class Indexes {
       .catch((error) => this.report(error));
   }
 
-  dropLater(name: string): void {
-    this.inTurn(name, () => this.worker.call("drop", name)).catch((error) => this.report(error));
+  dropLater(id: string): void {
+    for (const name of [id, id + OF_SNAPSHOTS]) {
+      this.inTurn(name, () => this.worker.call("drop", name)).catch((error) => this.report(error));
+    }
   }
 
   /** Drops the indexes of primitives that are gone, and unused ones that take too much disk. */

@@ -1,4 +1,4 @@
-import { dataCall } from "@/lib/api/access";
+import { dataCall, dataRead } from "@/lib/api/access";
 import { uploadOf } from "@/lib/api/content";
 import { downloadReply } from "@/lib/api/reply";
 import { route } from "@/lib/api/route";
@@ -9,7 +9,7 @@ import { ArchiveQuery, Unpacked } from "@/lib/types/fs/schemas";
 export const GET = route({
   summary: "Download a directory as a tar.gz",
   action: "fs.export",
-  access: dataCall("fs", "fs_read"),
+  access: dataRead("fs", "fs_read"),
   query: ArchiveQuery,
   handle: async (ctx, { query }) =>
     downloadReply("application/gzip", await packArchive(ctx, query.dir)),

@@ -7,8 +7,9 @@ import { SqlBatch, SqlResults } from "@/lib/types/db/schemas";
 export const POST = route({
   summary: "Run SQL statements as one transaction",
   action: "db.batch",
-  access: dataCallWithAny("db", "db_query", "db_execute"),
+  access: { ...dataCallWithAny("db", "db_query", "db_execute"), readsSnapshots: true },
   body: SqlBatch,
   response: SqlResults,
+  idempotent: true,
   handle: async (ctx, { body }) => jsonReply(200, await batch(ctx, body)),
 });

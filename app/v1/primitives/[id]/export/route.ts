@@ -10,6 +10,7 @@ export const GET = route({
     primitive: (type) => type.export,
     tools: (type) => [type.readTool],
     isDataCall: true,
+    readsSnapshots: true,
   },
   handle: async (ctx, { request }) =>
     downloadReply("application/vnd.sqlite3", await exportPrimitive(ctx, request.signal())),

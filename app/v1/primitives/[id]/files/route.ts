@@ -1,4 +1,4 @@
-import { dataCall } from "@/lib/api/access";
+import { dataRead } from "@/lib/api/access";
 import { route } from "@/lib/api/route";
 import { listFiles } from "@/lib/types/fs/read";
 import { FilePage, ListFiles } from "@/lib/types/fs/schemas";
@@ -6,7 +6,7 @@ import { FilePage, ListFiles } from "@/lib/types/fs/schemas";
 export const GET = route({
   summary: "List a directory",
   action: "fs.list",
-  access: dataCall("fs", "fs_read"),
+  access: dataRead("fs", "fs_read"),
   query: ListFiles,
   response: FilePage,
   handle: (ctx, { query }) => listFiles(ctx, query),

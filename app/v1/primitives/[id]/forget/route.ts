@@ -9,5 +9,5 @@ export const POST = route({
   access: dataCall("memory", "memory_forget"),
   body: Forget,
   response: Forgotten,
-  handle: async (ctx, { body }) => ({ deleted: await forget(ctx, body) }),
+  handle: (ctx, { body }) => forget(ctx, body),
 });

@@ -9,5 +9,6 @@ export const POST = route({
   body: Fork,
   response: PrimitiveInfo,
   status: 201,
+  idempotent: true,
   handle: (ctx, { body }) => forkPrimitive(ctx, body),
 });

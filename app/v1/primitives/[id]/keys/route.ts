@@ -1,4 +1,4 @@
-import { dataCall } from "@/lib/api/access";
+import { dataCall, dataRead } from "@/lib/api/access";
 import { route } from "@/lib/api/route";
 import { deleteByPrefix } from "@/lib/types/kv/delete";
 import { listKeys } from "@/lib/types/kv/read";
@@ -7,7 +7,7 @@ import { DeletedMany, DeletePrefix, KvPage, ListKeys } from "@/lib/types/kv/sche
 export const GET = route({
   summary: "List keys in byte order",
   action: "kv.list",
-  access: dataCall("kv", "kv_list"),
+  access: dataRead("kv", "kv_list"),
   query: ListKeys,
   response: KvPage,
   handle: (ctx, { query }) => listKeys(ctx, query),

@@ -9,5 +9,5 @@ export const POST = route({
   access: dataCall("kv", "kv_delete"),
   body: Keys,
   response: DeletedMany,
-  handle: async (ctx, { body }) => ({ deleted: await deleteKeys(ctx, body.keys) }),
+  handle: (ctx, { body }) => deleteKeys(ctx, body.keys),
 });

@@ -1,4 +1,4 @@
-import { dataCall } from "@/lib/api/access";
+import { dataCall, dataRead } from "@/lib/api/access";
 import { route } from "@/lib/api/route";
 import { listMemories } from "@/lib/types/memory/read";
 import { remember } from "@/lib/types/memory/remember";
@@ -7,7 +7,7 @@ import { ListMemories, Memories, MemoryPage, Remember } from "@/lib/types/memory
 export const GET = route({
   summary: "List memories in the order written",
   action: "memory.list",
-  access: dataCall("memory", "memory_recall"),
+  access: dataRead("memory", "memory_recall"),
   query: ListMemories,
   response: MemoryPage,
   handle: (ctx, { query }) => listMemories(ctx, query),
@@ -19,5 +19,5 @@ export const POST = route({
   access: dataCall("memory", "memory_remember"),
   body: Remember,
   response: Memories,
-  handle: async (ctx, { body }) => ({ data: await remember(ctx, body) }),
+  handle: (ctx, { body }) => remember(ctx, body),
 });

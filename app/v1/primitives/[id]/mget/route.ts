@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { dataCall } from "@/lib/api/access";
+import { dataRead } from "@/lib/api/access";
 import { route } from "@/lib/api/route";
 import { getKeys } from "@/lib/types/kv/read";
 import { Keys, KvEntry } from "@/lib/types/kv/schemas";
@@ -7,7 +7,7 @@ import { Keys, KvEntry } from "@/lib/types/kv/schemas";
 export const POST = route({
   summary: "Get many keys",
   action: "kv.get",
-  access: dataCall("kv", "kv_get"),
+  access: dataRead("kv", "kv_get"),
   body: Keys,
   response: z.object({ data: z.array(KvEntry.nullable()) }),
   handle: async (ctx, { body }) => ({ data: await getKeys(ctx, body.keys) }),

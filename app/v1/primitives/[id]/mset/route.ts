@@ -10,5 +10,5 @@ export const POST = route({
   access: dataCall("kv", "kv_set"),
   body: SetKeys,
   response: z.object({ data: z.array(KvEntry) }),
-  handle: async (ctx, { body }) => ({ data: await setKeys(ctx, body) }),
+  handle: (ctx, { body }) => setKeys(ctx, body),
 });

@@ -1,4 +1,4 @@
-import { dataCall } from "@/lib/api/access";
+import { dataRead } from "@/lib/api/access";
 import { route } from "@/lib/api/route";
 import { listObjects } from "@/lib/types/storage/read";
 import { ListObjects, ObjectPage } from "@/lib/types/storage/schemas";
@@ -6,7 +6,7 @@ import { ListObjects, ObjectPage } from "@/lib/types/storage/schemas";
 export const GET = route({
   summary: "List objects",
   action: "storage.list",
-  access: dataCall("storage", "storage_read"),
+  access: dataRead("storage", "storage_read"),
   query: ListObjects,
   response: ObjectPage,
   handle: (ctx, { query }) => listObjects(ctx, query),

@@ -8,5 +8,6 @@ export const POST = route({
   access: { caller: "key", primitive: "any", tools: ["primitive_snapshot"], feature: "snapshots" },
   body: Restore,
   response: SnapshotInfo,
+  idempotent: true,
   handle: (ctx, { body }) => restoreSnapshot(ctx, body.snapshot),
 });

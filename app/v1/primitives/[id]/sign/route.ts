@@ -10,5 +10,7 @@ export const POST = route({
   access: dataCallWithAny("storage", "storage_read", "storage_write"),
   body: SignUrl,
   response: SignedUrl,
+  // It changes nothing, and its answer is a secret.
+  idempotent: false,
   handle: async (ctx, { body, request }) => signObjectUrl(ctx, originOf(request), body),
 });

@@ -18,5 +18,6 @@ export const POST = route({
   body: CreateSnapshot,
   response: SnapshotInfo,
   status: 201,
+  idempotent: true,
   handle: (ctx, { body }) => createSnapshot(ctx, body),
 });

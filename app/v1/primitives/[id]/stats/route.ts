@@ -5,7 +5,12 @@ import { PrimitiveStats } from "@/lib/primitives/schemas";
 export const GET = route({
   summary: "Get a primitive's size and item count",
   action: "primitive.stats",
-  access: { caller: "key", primitive: "any", tools: (type) => [type.readTool] },
+  access: {
+    caller: "key",
+    primitive: "any",
+    tools: (type) => [type.readTool],
+    readsSnapshots: true,
+  },
   response: PrimitiveStats,
   handle: readStats,
 });

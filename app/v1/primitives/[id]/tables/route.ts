@@ -1,4 +1,4 @@
-import { dataCall } from "@/lib/api/access";
+import { dataRead } from "@/lib/api/access";
 import { jsonReply } from "@/lib/api/reply";
 import { route } from "@/lib/api/route";
 import { pageOf } from "@/lib/core/pages";
@@ -8,7 +8,7 @@ import { ListTables, TableInfo } from "@/lib/types/db/schemas";
 export const GET = route({
   summary: "List a database's tables and views",
   action: "db.tables",
-  access: dataCall("db", "db_query"),
+  access: dataRead("db", "db_query"),
   query: ListTables,
   response: pageOf(TableInfo),
   handle: async (ctx, { query }) => jsonReply(200, await listTables(ctx, query.branch)),

@@ -1,4 +1,4 @@
-import { dataCall } from "@/lib/api/access";
+import { dataCall, dataRead } from "@/lib/api/access";
 import { contentReply, contentUploadOf } from "@/lib/api/content";
 import { route } from "@/lib/api/route";
 import { deletePath } from "@/lib/types/fs/delete";
@@ -16,7 +16,7 @@ import { writeFile } from "@/lib/types/fs/write";
 export const GET = route({
   summary: "Read a file",
   action: "fs.read",
-  access: dataCall("fs", "fs_read"),
+  access: dataRead("fs", "fs_read"),
   params: PathParams,
   query: GetFile,
   handle: (ctx, { params, query, request }) =>

@@ -1,4 +1,4 @@
-import { dataCall } from "@/lib/api/access";
+import { dataCall, dataRead } from "@/lib/api/access";
 import { route } from "@/lib/api/route";
 import { deleteKey } from "@/lib/types/kv/delete";
 import { getKey } from "@/lib/types/kv/read";
@@ -8,7 +8,7 @@ import { setKey } from "@/lib/types/kv/set";
 export const GET = route({
   summary: "Get a key",
   action: "kv.get",
-  access: dataCall("kv", "kv_get"),
+  access: dataRead("kv", "kv_get"),
   params: KeyParams,
   response: KvEntry,
   handle: (ctx, { params }) => getKey(ctx, params.key),

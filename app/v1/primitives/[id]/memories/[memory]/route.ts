@@ -1,4 +1,4 @@
-import { dataCall } from "@/lib/api/access";
+import { dataCall, dataRead } from "@/lib/api/access";
 import { route } from "@/lib/api/route";
 import { forgetOne } from "@/lib/types/memory/forget";
 import { getMemory } from "@/lib/types/memory/read";
@@ -15,7 +15,7 @@ import {
 export const GET = route({
   summary: "Get a memory",
   action: "memory.get",
-  access: dataCall("memory", "memory_recall"),
+  access: dataRead("memory", "memory_recall"),
   params: MemoryParams,
   response: Memory,
   handle: (ctx, { params }) => getMemory(ctx, params.memory),

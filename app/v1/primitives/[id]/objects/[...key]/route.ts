@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { dataCall } from "@/lib/api/access";
+import { dataCall, dataRead } from "@/lib/api/access";
 import { contentReply, contentUploadOf } from "@/lib/api/content";
 import { route } from "@/lib/api/route";
 import { preflightReply } from "@/lib/api/signed-urls";
@@ -11,7 +11,7 @@ import { deleteObject, putObject } from "@/lib/types/storage/write";
 export const GET = route({
   summary: "Download an object",
   action: SIGNABLE.GET.action,
-  access: { ...dataCall("storage", SIGNABLE.GET.tool), takesSignedUrl: true },
+  access: { ...dataRead("storage", SIGNABLE.GET.tool), takesSignedUrl: true },
   params: ObjectParams,
   handle: (ctx, { params, request }) =>
     getObject(ctx, params.key, (download) => contentReply(request, download)),

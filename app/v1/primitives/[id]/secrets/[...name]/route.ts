@@ -1,4 +1,4 @@
-import { dataCall } from "@/lib/api/access";
+import { dataCall, dataRead } from "@/lib/api/access";
 import { route } from "@/lib/api/route";
 import { getSecret } from "@/lib/types/vault/read";
 import {
@@ -15,7 +15,7 @@ import { deleteSecret, setSecret } from "@/lib/types/vault/write";
 export const GET = route({
   summary: "Read a secret",
   action: "vault.read",
-  access: dataCall("vault", "vault_read"),
+  access: dataRead("vault", "vault_read"),
   params: SecretParams,
   query: GetSecret,
   response: Secret,

@@ -1,4 +1,4 @@
-import { dataCall } from "@/lib/api/access";
+import { dataRead } from "@/lib/api/access";
 import { route } from "@/lib/api/route";
 import { pageOf } from "@/lib/core/pages";
 import { listVersions } from "@/lib/types/vault/read";
@@ -7,7 +7,7 @@ import { SecretInfo, SecretParams } from "@/lib/types/vault/schemas";
 export const GET = route({
   summary: "List a secret's versions, newest first",
   action: "vault.list",
-  access: dataCall("vault", "vault_list"),
+  access: dataRead("vault", "vault_list"),
   params: SecretParams,
   response: pageOf(SecretInfo),
   handle: (ctx, { params }) => listVersions(ctx, params.name),

@@ -1,4 +1,4 @@
-import { dataCall } from "@/lib/api/access";
+import { dataRead } from "@/lib/api/access";
 import { route } from "@/lib/api/route";
 import { pageOf } from "@/lib/core/pages";
 import { listJobs } from "@/lib/types/queue/read";
@@ -7,7 +7,7 @@ import { Job, ListJobs, QueueParams } from "@/lib/types/queue/schemas";
 export const GET = route({
   summary: "List jobs without leasing them",
   action: "queue.jobs",
-  access: dataCall("queue", "queue_receive"),
+  access: dataRead("queue", "queue_receive"),
   params: QueueParams,
   query: ListJobs,
   response: pageOf(Job),

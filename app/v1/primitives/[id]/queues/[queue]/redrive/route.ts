@@ -10,7 +10,6 @@ export const POST = route({
   params: QueueParams,
   body: Redrive,
   response: Redriven,
-  handle: async (ctx, { params: { queue }, body: { ids } }) => ({
-    redriven: await (ids ? redriveJobs(ctx, queue, ids) : redriveAll(ctx, queue)),
-  }),
+  handle: (ctx, { params: { queue }, body: { ids } }) =>
+    ids ? redriveJobs(ctx, queue, ids) : redriveAll(ctx, queue),
 });

@@ -10,5 +10,5 @@ export const POST = route({
   params: QueueParams,
   body: Send,
   response: Jobs,
-  handle: async (ctx, { params, body }) => ({ data: await sendJobs(ctx, params.queue, body.jobs) }),
+  handle: (ctx, { params, body }) => sendJobs(ctx, params.queue, body.jobs),
 });

@@ -1,4 +1,4 @@
-import { dataCall } from "@/lib/api/access";
+import { dataCall, dataRead } from "@/lib/api/access";
 import { route } from "@/lib/api/route";
 import { deleteJob } from "@/lib/types/queue/manage";
 import { getJob } from "@/lib/types/queue/read";
@@ -7,7 +7,7 @@ import { DeletedJob, Job, JobParams } from "@/lib/types/queue/schemas";
 export const GET = route({
   summary: "Get a job without leasing it",
   action: "queue.get",
-  access: dataCall("queue", "queue_receive"),
+  access: dataRead("queue", "queue_receive"),
   params: JobParams,
   response: Job,
   handle: (ctx, { params }) => getJob(ctx, params.queue, params.job),

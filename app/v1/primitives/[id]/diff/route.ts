@@ -1,0 +1,19 @@
+import { route } from "@/lib/api/route";
+import { pageOf } from "@/lib/core/pages";
+import { readDiff } from "@/lib/primitives/time-travel/diff";
+import { Difference, ReadDiff } from "@/lib/primitives/time-travel/schemas";
+
+export const GET = route({
+  summary: "Compare two states of a primitive",
+  action: "primitive.diff",
+  access: {
+    caller: "key",
+    primitive: (type) => type.diff,
+    tools: (type) => type.listTools,
+    isDataCall: true,
+    inspectsPaused: true,
+  },
+  query: ReadDiff,
+  response: pageOf(Difference),
+  handle: (ctx, { query }) => readDiff(ctx, query),
+});

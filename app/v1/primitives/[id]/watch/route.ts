@@ -1,0 +1,15 @@
+import { eventStreamReply } from "@/lib/api/event-stream";
+import { route } from "@/lib/api/route";
+import { Watch } from "@/lib/primitives/time-travel/schemas";
+import { watch } from "@/lib/primitives/time-travel/watch";
+
+export const GET = route({
+  summary: "Follow a primitive's changes as server-sent events",
+  action: "primitive.watch",
+  access: { caller: "key", primitive: "any", tools: (type) => type.listTools, isDataCall: true },
+  query: Watch,
+  async handle(ctx, { query, request }) {
+    const after = request.headers["last-event-id"] || query.after;
+    return eventStreamReply(ctx.app, await watch(ctx, { ...query, after }, request.signal()));
+  },
+});

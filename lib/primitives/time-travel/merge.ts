@@ -1,0 +1,209 @@
+import { ApiError, quote, withSubject } from "@/lib/core/errors";
+import { keyAfter } from "@/lib/core/key-order";
+import { Pace } from "@/lib/core/pace";
+import { freeze } from "@/lib/history/heads";
+import type { Point } from "@/lib/history/lines";
+import { type View, viewAt, viewOfHead } from "@/lib/history/view";
+import { readData } from "@/lib/primitives/data";
+import type { Draft } from "@/lib/primitives/draft";
+import { getItem, type Item } from "@/lib/primitives/items";
+import { writeLarge } from "@/lib/primitives/large-write";
+import { leasePoint, whilePinned } from "@/lib/primitives/pinned";
+import {
+  loadPrimitive,
+  type PrimitiveContext,
+  requireUnexpired,
+  requireUnpaused,
+} from "@/lib/primitives/rows";
+import { alone } from "@/lib/primitives/turns";
+import { type Merger, typeNamed } from "@/lib/primitives/type-definition";
+import type { PrimitiveRow } from "@/lib/store/schema/primitives";
+import type { Reader } from "@/lib/store/store";
+import { isAccount, writeAs } from "@/lib/workspace/callers";
+import { isSameItem, touchedItems } from "./compare";
+import { mergeBase, recordMerge } from "./fork-bases";
+import type { Merge, MergeResult } from "./schemas";
+import { keepUndoPoint } from "./undo-points";
+
+const KEYS_PER_FETCH = 4000;
+const CONFLICTS_NAMED = 5;
+
+/** How a type whose data is items takes them from a fork. */
+export interface ItemMerger<Attrs> {
+  tools: Merger["tools"];
+  /** Goes through the type's own write path, so that its counts and indexes stay right. */
+  write(draft: Draft, item: Item<Attrs>, fork: View): Promise<unknown>;
+  remove(draft: Draft, key: string): Promise<unknown>;
+  /** Other items that cannot stay if this key is written, as a file and a folder of one name. */
+  inTheWay?(view: View, key: string, now: number): Promise<string[]>;
+}
+
+interface Sides {
+  ours: View;
+  base: Point;
+  theirs: Point;
+  now: number;
+}
+
+class Plan {
+  readonly removals = new Set<string>();
+  readonly writes = new Set<string>();
+  readonly conflicts = new Set<string>();
+
+  get result(): MergeResult {
+    return { applied: this.removals.size + this.writes.size, conflicts: [...this.conflicts] };
+  }
+}
+
+export async function loadFork(
+  tx: Reader,
+  ctx: PrimitiveContext,
+  id: string,
+): Promise<PrimitiveRow> {
+  const fork = requireUnexpired(await loadPrimitive(tx, id, ctx.caller), ctx.app.now());
+  if (fork.source_id !== ctx.primitive.id) {
+    throw new ApiError(
+      "invalid_request",
+      `fork: "${fork.name}" is not a direct fork of this primitive`,
+    );
+  }
+  // An operator may well pause a fork in order to review it.
+  return isAccount(ctx.caller) ? fork : requireUnpaused(fork);
+}
+
+async function nextTouched({ ours, base, theirs }: Sides, start: string): Promise<string[]> {
+  const keys: string[] = [];
+  for await (const key of touchedItems(viewAt(ours.tx, base), viewAt(ours.tx, theirs), { start })) {
+    if (keys.push(key) === KEYS_PER_FETCH) break;
+  }
+  return keys;
+}
+
+async function judge(plan: Plan, key: string, sides: Sides, input: Merge): Promise<void> {
+  const read = (view: View): Promise<Item | undefined> => getItem(view, key, sides.now);
+  const base = await read(viewAt(sides.ours.tx, sides.base));
+  const theirs = await read(viewAt(sides.ours.tx, sides.theirs));
+  if (isSameItem(base, theirs)) return;
+  const ours = await read(sides.ours);
+  if (isSameItem(ours, theirs)) return;
+  if (!isSameItem(ours, base)) {
+    plan.conflicts.add(key);
+    if (input.on_conflict !== "theirs") return;
+  }
+  (theirs ? plan.writes : plan.removals).add(key);
+}
+
+/** Decides every key and changes nothing. It asks for the sides anew after each pause. */
+async function* makePlan<Attrs>(
+  plan: Plan,
+  sides: () => Sides,
+  input: Merge,
+  { inTheWay }: ItemMerger<Attrs>,
+): AsyncGenerator<void> {
+  for (let start: string | undefined = ""; start !== undefined; ) {
+    const keys = await nextTouched(sides(), start);
+    for (const key of keys) yield await judge(plan, key, sides(), input);
+    start = keys.length < KEYS_PER_FETCH ? undefined : keyAfter(keys.at(-1) as string);
+  }
+  if (!inTheWay) return;
+  for (const key of plan.writes) {
+    const others = await inTheWay(sides().ours, key, sides().now);
+    const staying = others.filter((other) => !plan.removals.has(other));
+    if (staying.length > 0) {
+      plan.conflicts.add(key);
+      if (input.on_conflict !== "theirs") plan.writes.delete(key);
+      else for (const other of staying) plan.removals.add(other);
+    }
+    yield;
+  }
+}
+
+export function conflictError(conflicts: string[], advice: string): ApiError {
+  const named = conflicts.slice(0, CONFLICTS_NAMED).map(quote).join(", ");
+  const others = conflicts.length - CONFLICTS_NAMED;
+  const list = others > 0 ? `${named} and ${others} more` : named;
+  return new ApiError("conflict", `both sides have changed ${list}; ${advice}`);
+}
+
+function dryRun<Attrs>(
+  ctx: PrimitiveContext,
+  input: Merge,
+  merger: ItemMerger<Attrs>,
+): Promise<MergeResult> {
+  return readData(ctx, async (ours, now) => {
+    const fork = await loadFork(ours.tx, ctx, input.fork);
+    const [theirs] = await (await viewOfHead(ours.tx, fork.line)).chain();
+    const sides = { ours, base: await mergeBase(ours, fork.id), theirs: theirs as Point, now };
+    const plan = new Plan();
+    const pace = new Pace();
+    for await (const _ of makePlan(plan, () => sides, input, merger)) await pace.breathe();
+    return plan.result;
+  });
+}
+
+async function* applyMerge<Attrs>(
+  first: Draft,
+  ctx: PrimitiveContext,
+  input: Merge,
+  merger: ItemMerger<Attrs>,
+  theirs: Point,
+): AsyncGenerator<void, MergeResult, Draft> {
+  let draft = first;
+  const base = await mergeBase(draft.head, input.fork);
+  const plan = new Plan();
+  const sides = (): Sides => ({ ours: draft.head, base, theirs, now: first.now });
+  for await (const _ of makePlan(plan, sides, input, merger)) {
+    draft = yield;
+    // Deleting the fork lets go of the base.
+    await loadPrimitive(draft.tx, input.fork);
+  }
+  if (plan.conflicts.size > 0 && (input.on_conflict ?? "fail") === "fail") {
+    throw conflictError([...plan.conflicts], 'set on_conflict to "ours" or "theirs"');
+  }
+
+  const before = await freeze(draft.tx, draft.head.line);
+  // Removals first: they make room, under a cap and among paths.
+  for (const key of plan.removals) {
+    await merger.remove(draft, key);
+    draft = yield;
+  }
+  for (const key of plan.writes) {
+    const fork = viewAt(draft.tx, theirs);
+    const item = (await getItem<Attrs>(fork, key, first.now)) as Item<Attrs>;
+    await merger
+      .write(draft, item, fork)
+      .catch((error) => Promise.reject(withSubject(quote(key), error)));
+    draft = yield;
+  }
+  await loadPrimitive(draft.tx, input.fork);
+  await recordMerge(draft.head, ctx.primitive.id, input.fork, theirs);
+  await keepUndoPoint(draft.tx, ctx, ctx.primitive.id, before, { tools: merger.tools });
+  return plan.result;
+}
+
+/** A three-way merge, item by item. */
+export function mergeOfItems<Attrs>(merger: ItemMerger<Attrs>): Merger {
+  async function merge(ctx: PrimitiveContext, input: Merge): Promise<MergeResult> {
+    const theirs = await writeAs(ctx, async (tx) => {
+      const { line } = await loadFork(tx, ctx, input.fork);
+      return leasePoint(tx, ctx.app, await freeze(tx, line));
+    });
+    return whilePinned(ctx.app, theirs, () =>
+      writeLarge(ctx, { targets: [input.fork], covers: "" }, (draft) =>
+        applyMerge(draft, ctx, input, merger, theirs),
+      ),
+    );
+  }
+  return {
+    tools: merger.tools,
+    // One merge of a fork at a time: a state taken earlier but applied later would go backwards.
+    run: (ctx, input) =>
+      input.dry_run
+        ? dryRun(ctx, input, merger)
+        : alone(ctx.app, `merge ${input.fork}`, () => merge(ctx, input)),
+  };
+}
+
+export function mergeFork(ctx: PrimitiveContext, input: Merge): Promise<MergeResult> {
+  return (typeNamed(ctx.app, ctx.primitive.type).merge as Merger).run(ctx, input);
+}

@@ -1,0 +1,112 @@
+// A watch follows the audit log, whose entries commit with the changes that they record. So it
+// misses nothing, resumes after a restart, and keeps only an id for a reader that falls behind.
+import { ApiError } from "@/lib/core/errors";
+import { SECOND_MS } from "@/lib/core/limits";
+import type { PrimitiveContext } from "@/lib/primitives/rows";
+import { typeNamed } from "@/lib/primitives/type-definition";
+import { Waiter } from "@/lib/primitives/waiter";
+import { selectAuditBounds, selectEntriesAfter } from "@/lib/store/queries/audit";
+import type { AuditRow } from "@/lib/store/schema/workspace";
+import type { Cell, Reader } from "@/lib/store/store";
+import { splitTargets } from "@/lib/workspace/audit";
+import type { WatchEvent } from "./schemas";
+
+const ENTRIES_PER_READ = 32;
+const HEARTBEAT_MS = 15 * SECOND_MS;
+
+/** With no event, it only says that nothing up to `id` is left to tell. */
+export interface WatchMessage {
+  id: number;
+  event?: WatchEvent;
+}
+
+const boundsCell: Cell<0, { first: number; last: number }> = {
+  name: "audit bounds",
+  load: async (tx) => (await tx.one(selectAuditBounds, undefined)) ?? { first: 0, last: 0 },
+};
+
+/** Watchers that are up to date all ask the same question, so they share the answer. */
+const newsCell: Cell<string, AuditRow[]> = {
+  name: "news",
+  load: (tx, key) => entriesAfter(tx, ...(JSON.parse(key) as [string, number])),
+};
+
+function entriesAfter(tx: Reader, primitive: string, after: number): Promise<AuditRow[]> {
+  return tx.all(selectEntriesAfter, { primitive, after, limit: ENTRIES_PER_READ });
+}
+
+async function requireNoGap(tx: Reader, after: number): Promise<number> {
+  const { first, last } = await tx.load(boundsCell, 0);
+  if (after >= first - 1 && after <= last) return last;
+  const problem =
+    after > last
+      ? "is not one that this server sent"
+      : "is too old: the events after it are no longer kept";
+  throw new ApiError(
+    "conflict",
+    `the event id ${after} ${problem}. Read the data again, then watch without an id`,
+  );
+}
+
+function eventOf(row: AuditRow, prefix: string): WatchEvent | undefined {
+  if (!row.changes_data) return undefined;
+  const { action, at, covers } = row;
+  const targets = splitTargets(row.targets);
+  if (covers !== null) {
+    const overlaps = covers.startsWith(prefix) || prefix.startsWith(covers);
+    return overlaps ? { action, targets, prefix: covers, at } : undefined;
+  }
+  const matching = targets.filter((target) => target.startsWith(prefix));
+  return matching.length > 0 || prefix === "" ? { action, targets: matching, at } : undefined;
+}
+
+async function* follow(
+  ctx: PrimitiveContext,
+  prefix: string,
+  start: number,
+  callerLeft: AbortSignal,
+): AsyncGenerator<WatchMessage[]> {
+  const { app, primitive } = ctx;
+  const waiter = new Waiter(ctx, typeNamed(app, primitive.type).listTools, callerLeft);
+  try {
+    waiter.followData();
+    yield [{ id: start }];
+    let after = start;
+    let heartbeatAt = app.now() + HEARTBEAT_MS;
+    for (let isBehind = true; await waiter.wait(isBehind ? 0 : heartbeatAt); ) {
+      const { rows, last } = await app.store.read(async (tx) => ({
+        last: await requireNoGap(tx, after),
+        rows: await (isBehind
+          ? entriesAfter(tx, primitive.id, after)
+          : tx.load(newsCell, JSON.stringify([primitive.id, after]))),
+      }));
+      isBehind = rows.length === ENTRIES_PER_READ;
+      after = isBehind ? (rows.at(-1) as AuditRow).id : last;
+      const messages = rows
+        .map((row) => ({ id: row.id, event: eventOf(row, prefix) }))
+        .filter(({ event }) => event);
+      if (messages.length === 0 && app.now() < heartbeatAt) continue;
+      heartbeatAt = app.now() + HEARTBEAT_MS;
+      yield messages.length > 0 ? messages : [{ id: after }];
+    }
+  } finally {
+    waiter.close();
+  }
+}
+
+/** Fails at once if the watch cannot start from that id. Without one, it starts from now. */
+export async function watch(
+  ctx: PrimitiveContext,
+  { prefix = "", after }: { prefix?: string; after?: string },
+  callerLeft: AbortSignal,
+): Promise<AsyncGenerator<WatchMessage[]>> {
+  if (after && !/^\d{1,15}$/.test(after)) {
+    throw new ApiError("invalid_request", "Last-Event-ID: must be the id of an earlier event");
+  }
+  const start = await ctx.app.store.read(async (tx) => {
+    if (!after) return (await tx.load(boundsCell, 0)).last;
+    await requireNoGap(tx, Number(after));
+    return Number(after);
+  });
+  return follow(ctx, prefix, start, callerLeft);
+}

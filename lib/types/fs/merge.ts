@@ -1,0 +1,31 @@
+import type { View } from "@/lib/history/view";
+import { findSlot, scanItems } from "@/lib/primitives/items";
+import { mergeOfItems } from "@/lib/primitives/time-travel/merge";
+import { putEntry, removeEntry } from "./entries";
+import {
+  ANY_TIME,
+  type FileAttrs,
+  type FileItem,
+  findItem,
+  isDirKey,
+  parentsOf,
+  pathOf,
+} from "./tree";
+
+/** A path cannot be both a file and a directory. */
+async function inTheWay(view: View, key: string): Promise<string[]> {
+  const keys: string[] = [];
+  for (const dir of isDirKey(key) ? [...parentsOf(key), key] : parentsOf(key)) {
+    if (await findItem(view, pathOf(dir))) keys.push(pathOf(dir));
+  }
+  if (isDirKey(key)) return keys;
+  for await (const item of scanItems(view, { prefix: `${key}/` }, ANY_TIME)) keys.push(item.key);
+  return keys;
+}
+
+export const mergeFiles = mergeOfItems<FileAttrs>({
+  tools: ["fs_read", "fs_write", "fs_delete"],
+  write: async (draft, item) => putEntry(draft, await findSlot(draft, item.key), item),
+  remove: async (draft, key) => removeEntry(draft, (await findItem(draft.head, key)) as FileItem),
+  inTheWay,
+});

@@ -1,0 +1,16 @@
+import { findSlot } from "@/lib/primitives/items";
+import { mergeOfItems } from "@/lib/primitives/time-travel/merge";
+import { applyForget } from "./forget";
+import { journalOf, requireVectorSize } from "./journal";
+import { putMemory } from "./put";
+import { type Attrs, memoryOf, readVector } from "./records";
+
+export const mergeMemories = mergeOfItems<Attrs>({
+  tools: ["memory_recall", "memory_remember", "memory_forget"],
+  async write(draft, item, fork) {
+    const vector = await readVector(fork, item.key);
+    if (vector?.model === null) requireVectorSize(await journalOf(draft), vector.values);
+    await putMemory(draft, await findSlot(draft, item.key), memoryOf(item), vector);
+  },
+  remove: applyForget,
+});

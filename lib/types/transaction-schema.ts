@@ -1,0 +1,24 @@
+import { z } from "zod";
+import { batchOf } from "@/lib/core/fields";
+import { FS_OPERATIONS } from "./fs/operations";
+import { KV_OPERATIONS } from "./kv/operations";
+import { MEMORY_OPERATIONS } from "./memory/operations";
+import { QUEUE_OPERATIONS } from "./queue/operations";
+
+const OPERATIONS = [
+  // One line per type.
+  ...KV_OPERATIONS,
+  ...QUEUE_OPERATIONS,
+  ...FS_OPERATIONS,
+  ...MEMORY_OPERATIONS,
+] as const;
+
+const names = OPERATIONS.map((operation) => operation.in.shape.op.value).join(", ");
+
+export const Transaction = z.strictObject({
+  operations: batchOf(
+    z.discriminatedUnion("op", OPERATIONS, {
+      error: ({ code }) => (code === "invalid_union" ? `must be one of ${names}` : undefined),
+    }),
+  ),
+});
