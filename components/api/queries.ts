@@ -11,6 +11,7 @@ import {
 } from "@tanstack/react-query";
 import { useMemo, useRef } from "react";
 import { toast } from "@/components/ui/toast";
+import { MINUTE_MS, SECOND_MS } from "@/lib/core/limits";
 import { type ApiRequest, api } from "./request";
 
 export interface Page<T> {
@@ -49,6 +50,12 @@ export function useApi<T>(request: ApiRequest, options?: ReadOptions<T>): UseQue
     queryFn: ({ signal }) => api<T>(request, signal),
     ...options,
   });
+}
+
+/** A `refetchInterval` that reads an expiring item again just after it should be gone. */
+export function untilExpiry(item?: { expires_at: number | null } | null): number | false {
+  if (!item?.expires_at) return false;
+  return Math.min(MINUTE_MS, Math.max(0, item.expires_at - Date.now()) + SECOND_MS);
 }
 
 /** Reads a list page by page. The cursor goes in the body if there is one, else in the query. */

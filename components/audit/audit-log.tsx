@@ -8,9 +8,9 @@ import { CurlButton } from "@/components/ui/curl";
 import { Input } from "@/components/ui/fields";
 import { Toolbar } from "@/components/ui/layout";
 import { Empty, ListStates } from "@/components/ui/states";
+import { TimeRangeButton } from "@/components/ui/time-range";
 import type { AuditEntry } from "@/lib/workspace/schemas";
 import { AuditTable } from "./audit-table";
-import { TimeRangeButton } from "./time-range";
 
 /** The filters match whole values, so there is nothing to find until the typing stops. */
 const SEARCH_AFTER_MS = 250;

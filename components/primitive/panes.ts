@@ -7,4 +7,5 @@ import type { PrimitiveType } from "@/lib/core/tools";
  */
 export const PANES: Partial<Record<PrimitiveType, () => Promise<ComponentType>>> = {
   kv: async () => (await import("@/components/kv/kv-pane")).KvPane,
+  memory: async () => (await import("@/components/memory/memory-pane")).MemoryPane,
 };

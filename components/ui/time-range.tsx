@@ -1,9 +1,9 @@
 import { CalendarRange } from "lucide-react";
 import type { ReactNode } from "react";
-import { DialogButton } from "@/components/ui/dialog";
-import { Field, Input } from "@/components/ui/fields";
-import { FormDialog } from "@/components/ui/form-dialog";
 import { MINUTE_MS } from "@/lib/core/limits";
+import { DialogButton } from "./dialog";
+import { Field, Input } from "./fields";
+import { FormDialog } from "./form-dialog";
 
 const SHORT = new Intl.DateTimeFormat(undefined, { dateStyle: "short", timeStyle: "short" });
 

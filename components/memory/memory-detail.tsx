@@ -1,0 +1,166 @@
+import { Ghost, Pencil, Trash2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { untilExpiry, useApi } from "@/components/api/queries";
+import { hasStatus } from "@/components/api/request";
+import { usePrimitive } from "@/components/primitive/context";
+import { CopyBlock, CopyButton } from "@/components/ui/copy";
+import { CurlButton } from "@/components/ui/curl";
+import { DialogButton } from "@/components/ui/dialog";
+import { formatDateTime } from "@/components/ui/format";
+import { formatJson } from "@/components/ui/json-text";
+import { Facts, PageBody, Toolbar } from "@/components/ui/layout";
+import { Empty, Loaded } from "@/components/ui/states";
+import { Ago, Countdown } from "@/components/ui/time";
+import type { Memory } from "@/lib/types/memory/schemas";
+import { ForgetDialog } from "./forget-dialogs";
+import { Highlighted } from "./highlighted";
+import { EditMemoryDialog } from "./memory-dialog";
+import { useMemoryRequest } from "./requests";
+import { formatTags } from "./tags";
+import { NO_SEARCH, type Search } from "./use-search";
+
+interface Props {
+  id: string;
+  search: Search;
+  onForgotten: () => unknown;
+}
+
+export function MemoryDetail({ id, search, onForgotten }: Props): ReactNode {
+  const query = useApi<Memory>(useMemoryRequest(id), {
+    refetchInterval: ({ state }) => !state.error && untilExpiry(state.data),
+  });
+  if (hasStatus(query.error, 404)) {
+    return (
+      <Empty icon={Ghost} title="No such memory">
+        It was forgotten, or has expired.
+      </Empty>
+    );
+  }
+  return (
+    <Loaded query={query}>
+      {(memory) => (
+        <>
+          <Header memory={memory} onForgotten={onForgotten} />
+          <Content memory={memory} search={search} />
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function Header({
+  memory,
+  onForgotten,
+}: {
+  memory: Memory;
+  onForgotten: () => unknown;
+}): ReactNode {
+  const { can } = usePrimitive();
+  const { id, version, occurred_at, updated_at, expires_at } = memory;
+  const request = useMemoryRequest(id);
+  const body = { text: "New text", if_version: version };
+  return (
+    <>
+      <Toolbar className="flex-nowrap gap-0 border-b-0 pr-2 pb-0">
+        <h2 className="mr-1 truncate font-mono font-semibold">{id}</h2>
+        <CopyButton text={id} label="Copy the memory's id" className="mr-auto" />
+        {can("memory_remember") && (
+          <DialogButton variant="ghost" icon={Pencil} dialog={<EditMemoryDialog memory={memory} />}>
+            Edit
+          </DialogButton>
+        )}
+        <CurlButton
+          label="Show the memory as curl"
+          calls={{
+            "Get this memory": request,
+            "Change it, unless it has changed": can("memory_remember") && {
+              ...request,
+              method: "PATCH",
+              body,
+            },
+            "Forget it": can("memory_forget") && { ...request, method: "DELETE" },
+          }}
+        />
+        {can("memory_forget") && (
+          <DialogButton
+            variant="ghost"
+            icon={Trash2}
+            label="Forget memory"
+            dialog={<ForgetDialog memories={[memory]} onDone={onForgotten} />}
+          />
+        )}
+      </Toolbar>
+      <Toolbar className="min-h-0 pt-0">
+        <Facts
+          items={{
+            Version: version,
+            Occurred: formatDateTime(occurred_at),
+            Updated: <Ago at={updated_at} />,
+            Expires: expires_at === null ? "never" : <Countdown to={expires_at} />,
+          }}
+        />
+      </Toolbar>
+    </>
+  );
+}
+
+function Content({ memory, search }: { memory: Memory; search: Search }): ReactNode {
+  const { id, text, thread, tags, metadata } = memory;
+  const found = search.list.items.find((row) => row.id === id && row.text === text);
+  return (
+    <PageBody className="mx-0 max-w-3xl md:p-4">
+      <p dir="auto" className="wrap-anywhere whitespace-pre-wrap text-base">
+        <Highlighted text={text} highlights={found?.highlights} />
+      </p>
+      {thread !== null && (
+        <Part title="Thread">
+          <FilterLink onClick={() => search.set({ ...NO_SEARCH, thread })}>{thread}</FilterLink>
+        </Part>
+      )}
+      {tags.length > 0 && (
+        <Part title="Tags">
+          {tags.map((tag) => (
+            <FilterLink key={tag} onClick={() => search.set({ tags: formatTags([tag]) })}>
+              {tag}
+            </FilterLink>
+          ))}
+        </Part>
+      )}
+      {metadata.text !== "{}" && (
+        <Part title="Metadata">
+          <div className="min-w-0 flex-1">
+            <CopyBlock label="Metadata" text={formatJson(metadata.text)} />
+          </div>
+        </Part>
+      )}
+    </PageBody>
+  );
+}
+
+function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <section className="grid grid-cols-1 gap-1.5">
+      <h3 className="text-muted text-xs">{title}</h3>
+      <div className="flex flex-wrap gap-1.5">{children}</div>
+    </section>
+  );
+}
+
+function FilterLink({
+  onClick,
+  children,
+}: {
+  onClick: () => unknown;
+  children: string;
+}): ReactNode {
+  return (
+    <button
+      type="button"
+      title="Show all memories with this"
+      onClick={onClick}
+      className="h-6 max-w-full truncate rounded bg-hover px-2 hover:bg-accent-soft hover:text-accent"
+    >
+      {children}
+    </button>
+  );
+}
