@@ -1,3 +1,4 @@
+import { Pace } from "@/lib/core/pace";
 import { LANGUAGES, type Language } from "@/lib/types/memory/text/languages";
 
 /** What ranking needs to know of one indexed memory. */
@@ -32,16 +33,20 @@ export class Documents {
   private readonly free: number[] = [];
   private readonly perLanguage = new Map<string, number>();
 
-  /** `saved` is in order of thread, then id. */
-  constructor(saved: Document[]) {
-    const highest = saved.reduce((max, { doc }) => Math.max(max, doc), NONE);
-    while (this.byNumber.length <= highest) this.grow();
-    for (const [index, document] of saved.entries()) {
-      const before = saved[index - 1];
+  /** Takes in what an earlier run indexed, each thread's documents together and in order. */
+  async load(saved: Iterable<Document>): Promise<void> {
+    const pace = new Pace();
+    let before: Document | undefined;
+    for (const document of saved) {
+      while (this.byNumber.length <= document.doc) this.grow();
       const follows = document.thread !== null && before?.thread === document.thread;
-      this.add(document, follows ? before.doc : NONE, NONE);
+      this.add(document, (follows && before?.doc) || NONE, NONE);
+      before = document;
+      if (pace.isTurnOver) await pace.breathe();
     }
-    for (let doc = highest; doc > NONE; doc--) if (!this.byNumber[doc]) this.free.push(doc);
+    for (let doc = this.byNumber.length - 1; doc > NONE; doc--) {
+      if (!this.byNumber[doc]) this.free.push(doc);
+    }
   }
 
   get count(): number {

@@ -4,12 +4,12 @@ import type { Call, Reply } from "./worker-client";
 
 const shelf = new Shelf(workerData);
 
-function answer({ id, method, input }: Call): Reply {
+async function answer({ id, method, input }: Call): Promise<Reply> {
   try {
-    return { id, result: Reflect.apply(shelf[method], shelf, input) };
+    return { id, result: await Reflect.apply(shelf[method], shelf, input) };
   } catch (error) {
     return { id, error: String(error) };
   }
 }
 
-parentPort?.on("message", (call: Call) => parentPort?.postMessage(answer(call)));
+parentPort?.on("message", async (call: Call) => parentPort?.postMessage(await answer(call)));

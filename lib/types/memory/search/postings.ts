@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 // biome-ignore lint/style/noRestrictedImports: the index is a local cache, and not the store
 import type { Database, Statement } from "better-sqlite3";
+import { Pace } from "@/lib/core/pace";
 import type { Analysis } from "@/lib/types/memory/text/analyse";
 import { Vocabulary } from "@/lib/types/memory/text/vocabulary";
 
@@ -27,11 +28,11 @@ const CACHED_FROM_OCCURRENCES = 200;
 
 /** Which documents hold a token. A list names a document once for each occurrence. */
 export class Postings {
+  readonly vocabulary = new Vocabulary();
   private readonly insert: Statement<[number, string]>;
   private readonly delete: Statement<[number]>;
   private readonly select: Statement<[string], string>;
   private readonly cached = new Map<string, number[]>();
-  private loadedVocabulary: Vocabulary | undefined;
 
   constructor(private readonly db: Database) {
     this.insert = db.prepare("INSERT INTO words (rowid, tokens) VALUES (?, ?)");
@@ -48,7 +49,7 @@ export class Postings {
     );
     this.insert.run(doc, tokens.join(" "));
     if (this.cached.size > 0) for (const token of tokens) this.cached.get(token)?.push(doc);
-    if (this.loadedVocabulary) for (const word of body.concat(label)) this.vocabulary.add(word);
+    for (const word of body.concat(label)) this.vocabulary.add(word);
   }
 
   remove(doc: number): void {
@@ -56,14 +57,14 @@ export class Postings {
     this.cached.clear();
   }
 
-  get vocabulary(): Vocabulary {
-    if (this.loadedVocabulary) return this.loadedVocabulary;
-    this.loadedVocabulary = new Vocabulary();
-    const tokens = this.db.prepare<[], string>("SELECT term FROM distinct_words").pluck().all();
-    for (const token of tokens) {
-      if (!token.startsWith(FACET)) this.loadedVocabulary.add(token.replace(LABEL, ""));
+  /** Takes in the words that an earlier run indexed. */
+  async load(): Promise<void> {
+    const pace = new Pace();
+    const tokens = this.db.prepare<[], string>("SELECT term FROM distinct_words").pluck();
+    for (const token of tokens.iterate()) {
+      if (!token.startsWith(FACET)) this.vocabulary.add(token.replace(LABEL, ""));
+      if (pace.isTurnOver) await pace.breathe();
     }
-    return this.loadedVocabulary;
   }
 
   inBody(word: string): number[] {

@@ -11,19 +11,19 @@ function entry(id: string, text: string, more: Partial<IndexEntry> = {}): IndexE
 }
 
 /** Each text is its own id, behind its place in the list. */
-function indexOf(texts: string[], more: (at: number) => Partial<IndexEntry> = () => ({})) {
-  const index = new SearchIndex(":memory:", "");
+async function indexOf(texts: string[], more: (at: number) => Partial<IndexEntry> = () => ({})) {
+  const index = await SearchIndex.open(":memory:", "");
   const entries = texts.map((text, at) => entry(`${at} ${text}`, text, more(at)));
   index.apply(entries, [], "built");
   return index;
 }
 
-function search(index: SearchIndex, input: Partial<Search>) {
-  return index.search({ conditions: ANYTHING, limit: 10, now: 0, ...input }).hits;
+async function search(index: SearchIndex, input: Partial<Search>) {
+  return (await index.search({ conditions: ANYTHING, limit: 10, now: 0, ...input })).hits;
 }
 
-function recall(index: SearchIndex, query: string | Partial<Search>) {
-  const hits = search(index, typeof query === "string" ? { query } : query);
+async function recall(index: SearchIndex, query: string | Partial<Search>) {
+  const hits = await search(index, typeof query === "string" ? { query } : query);
   return hits.map(({ id }) => id.slice(id.indexOf(" ") + 1));
 }
 
@@ -49,14 +49,14 @@ const LANGUAGES = [
 ] as const;
 
 describe("words", () => {
-  test.each(LANGUAGES)("finds another form of a word in %s", (_, query, wanted, other) => {
-    expect(recall(indexOf([wanted, other]), query)).toEqual([wanted]);
+  test.each(LANGUAGES)("finds another form of a word in %s", async (_, query, wanted, other) => {
+    expect(await recall(await indexOf([wanted, other]), query)).toEqual([wanted]);
   });
 
-  test("finds each language in a primitive that mixes them all", () => {
-    const index = indexOf(LANGUAGES.map(([, , wanted]) => wanted));
+  test("finds each language in a primitive that mixes them all", async () => {
+    const index = await indexOf(LANGUAGES.map(([, , wanted]) => wanted));
     for (const [name, query, wanted] of LANGUAGES) {
-      expect(recall(index, query).slice(0, 2), name).toContain(wanted);
+      expect((await recall(index, query)).slice(0, 2), name).toContain(wanted);
     }
   });
 
@@ -72,29 +72,31 @@ describe("words", () => {
     ["to be or not to be", "To be, or not"],
     ["Where is Will going?", "Will moved house"],
     ['"budget" AND (NOT x*) NEAR/2 ^col:', "The budget is fixed"],
-  ])("%s finds %s", (query, wanted) => {
-    expect(recall(indexOf([wanted, "Unrelated filler"]), query)).toEqual([wanted]);
+  ])("%s finds %s", async (query, wanted) => {
+    expect(await recall(await indexOf([wanted, "Unrelated filler"]), query)).toEqual([wanted]);
   });
 
-  test("does not take a shared start for a shared meaning", () => {
-    expect(recall(indexOf(["My passport", "A transaction"]), "password translation")).toEqual([]);
+  test("does not take a shared start for a shared meaning", async () => {
+    expect(
+      await recall(await indexOf(["My passport", "A transaction"]), "password translation"),
+    ).toEqual([]);
   });
 
-  test("any text can be indexed, and finds itself if it has a word", () => {
-    fc.assert(
-      fc.property(fc.string({ unit: "grapheme", maxLength: 30 }), (text) => {
-        const index = indexOf([text]);
-        const [marks] = index.highlights(text, [text]);
-        expect(recall(index, text)).toEqual(marks!.length > 0 ? [text] : []);
+  test("any text can be indexed, and finds itself if it has a word", async () => {
+    await fc.assert(
+      fc.asyncProperty(fc.string({ unit: "grapheme", maxLength: 30 }), async (text) => {
+        const index = await indexOf([text]);
+        const [marks] = await index.highlights(text, [text]);
+        expect(await recall(index, text)).toEqual(marks!.length > 0 ? [text] : []);
         index.close();
       }),
       { seed: 1, numRuns: 200 },
     );
   });
 
-  test("highlights every form, by offsets into the original text", () => {
+  test("highlights every form, by offsets into the original text", async () => {
     const text = "😀 Ran home, still RUNNING";
-    const [marks] = indexOf([text]).highlights("Who runs?", [text]);
+    const [marks] = await (await indexOf([text])).highlights("Who runs?", [text]);
     expect(marks!.map(([start, end]) => text.slice(start, end))).toEqual(["Ran", "RUNNING"]);
   });
 });
@@ -102,55 +104,55 @@ describe("words", () => {
 describe("context", () => {
   const talk = ["Ana: Which city do you like best?", "Bo: Lisbon, by far.", "Ana: Nice."];
 
-  test("a reply is found by the words of its question, within a thread only", () => {
-    const threaded = indexOf(talk, () => ({ thread: "t" }));
-    expect(recall(threaded, "best city")[0]).toBe(talk[1]);
-    expect(recall(indexOf(talk), "best city")).toEqual([talk[0]]);
-    const apart = indexOf(talk, (at) => ({ thread: `t${at}` }));
-    expect(recall(apart, "best city")).toEqual([talk[0]]);
+  test("a reply is found by the words of its question, within a thread only", async () => {
+    const threaded = await indexOf(talk, () => ({ thread: "t" }));
+    expect((await recall(threaded, "best city"))[0]).toBe(talk[1]);
+    expect(await recall(await indexOf(talk), "best city")).toEqual([talk[0]]);
+    const apart = await indexOf(talk, (at) => ({ thread: `t${at}` }));
+    expect(await recall(apart, "best city")).toEqual([talk[0]]);
   });
 
-  test("a speaker counts for more than a mention", () => {
-    const index = indexOf(["Bo: I play chess", "Ana: Bo, chess"]);
-    expect(recall(index, "Bo chess")[0]).toBe("Bo: I play chess");
+  test("a speaker counts for more than a mention", async () => {
+    const index = await indexOf(["Bo: I play chess", "Ana: Bo, chess"]);
+    expect((await recall(index, "Bo chess"))[0]).toBe("Bo: I play chess");
   });
 
   test.each(["hike in May 2023", "hike on 2023-05-08", "hike 8 may 2023", "hike 5月8日"])(
     "%s prefers what occurred then",
-    (query) => {
+    async (query) => {
       const dates = ["2023-05-08", "2023-09-01", "2022-01-01"];
-      const index = indexOf(["hike one", "hike two", "hike six"], (at) => ({
+      const index = await indexOf(["hike one", "hike two", "hike six"], (at) => ({
         occurredAt: Date.parse(dates[at]!),
       }));
-      expect(recall(index, query)[0]).toBe("hike one");
+      expect((await recall(index, query))[0]).toBe("hike one");
     },
   );
 });
 
-describe("vectors", () => {
+describe("vectors", async () => {
   const vectors = [Float32Array.of(1, 0), Float32Array.of(3, 1), Float32Array.of(0, 1)];
-  const index = indexOf(["east", "red barn", "red north"], (at) => ({
+  const index = await indexOf(["east", "red barn", "red north"], (at) => ({
     vector: vectors[at],
     facets: at === 2 ? ["far"] : [],
   }));
   const vector = Float32Array.of(2, 0);
 
-  test("alone they rank by cosine similarity", () => {
-    const scores = search(index, { vector }).map((hit) => hit.score.toFixed(3));
+  test("alone they rank by cosine similarity", async () => {
+    const scores = (await search(index, { vector })).map((hit) => hit.score.toFixed(3));
     expect(scores).toEqual(["1.000", "0.949", "0.000"]);
   });
 
-  test("fused, what both signals like comes first", () => {
-    expect(recall(index, { vector, query: "red" })[0]).toBe("red barn");
+  test("fused, what both signals like comes first", async () => {
+    expect((await recall(index, { vector, query: "red" }))[0]).toBe("red barn");
   });
 
-  test("a filter applies before the limit", () => {
+  test("a filter applies before the limit", async () => {
     const conditions = { ...ANYTHING, facets: ["far"] };
-    expect(recall(index, { vector, conditions, limit: 1 })).toEqual(["red north"]);
+    expect(await recall(index, { vector, conditions, limit: 1 })).toEqual(["red north"]);
   });
 });
 
-test("an index that was changed step by step answers like one built at once", () => {
+test("an index that was changed step by step answers like one built at once", async () => {
   const word = fc.constantFrom("ant", "ants", "bee", "cow?", "Dee:", "the");
   const step = fc.record({
     id: fc.constantFrom(..."abcdefgh"),
@@ -158,23 +160,22 @@ test("an index that was changed step by step answers like one built at once", ()
     words: fc.option(fc.array(word, { maxLength: 300, size: "max" }), { freq: 4 }),
     thread: fc.constantFrom(null, "s", "t"),
   });
-  fc.assert(
-    fc.property(fc.array(step, { maxLength: 25, size: "max" }), (steps) => {
+  await fc.assert(
+    fc.asyncProperty(fc.array(step, { maxLength: 25, size: "max" }), async (steps) => {
       const query = "ant bee cow dee";
-      const stepwise = new SearchIndex(":memory:", "");
+      const stepwise = await SearchIndex.open(":memory:", "");
       const live = new Map<string, IndexEntry>();
       for (const { id, words, thread } of steps) {
         if (words) live.set(id, entry(id, words.join(" "), { thread }));
         else live.delete(id);
         stepwise.apply(words ? [live.get(id)!] : [], words ? [] : [id], "next");
-        search(stepwise, { query });
+        await search(stepwise, { query });
       }
-      const atOnce = new SearchIndex(":memory:", "");
+      const atOnce = await SearchIndex.open(":memory:", "");
       atOnce.apply([...live.values()], [], "built");
-      const [actual, expected] = [stepwise, atOnce].map((index) =>
-        Object.fromEntries(search(index, { query }).map((hit) => [hit.id, hit.score.toFixed(6)])),
-      );
-      expect(actual).toEqual(expected);
+      const scores = async (index: SearchIndex) =>
+        new Map((await search(index, { query })).map((hit) => [hit.id, hit.score.toFixed(6)]));
+      expect(await scores(stepwise)).toEqual(await scores(atOnce));
     }),
     { seed: 1, numRuns: 60 },
   );

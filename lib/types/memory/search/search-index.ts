@@ -1,6 +1,7 @@
 // biome-ignore lint/style/noRestrictedImports: the index is a local cache, and not the store
 import Sqlite, { type Database, type Statement } from "better-sqlite3";
 import { load as loadVectorSearch } from "sqlite-vec";
+import { Pace } from "@/lib/core/pace";
 import { isUnconditional, isWithin } from "@/lib/types/memory/facets";
 import { analyse } from "@/lib/types/memory/text/analyse";
 import { periodsOf } from "@/lib/types/memory/text/dates";
@@ -27,30 +28,33 @@ const SCHEMA = `
 /** Raise this with any change to the schema or to what `analyse` returns. */
 const FORMAT = 1;
 
-function openFile(path: string, edition: string): Database {
-  const db = new Sqlite(path);
-  try {
-    loadVectorSearch(db);
-    // A power cut may lose the last commits, and the position with them. That is only staleness.
-    db.pragma("journal_mode = WAL");
-    db.pragma("synchronous = NORMAL");
-    db.transaction(() => {
-      if (db.prepare("SELECT 1 FROM sqlite_schema").get()) return;
-      db.exec(SCHEMA);
-      db.prepare("INSERT INTO state (edition) VALUES (?)").run(edition);
-    })();
-    const found = db.prepare("SELECT edition FROM state").pluck().get();
-    if (found !== edition) throw new Error(`The index is of edition ${found}, not ${edition}.`);
-    return db;
-  } catch (error) {
-    db.close();
-    throw error;
+function prepareFile(db: Database, edition: string): void {
+  loadVectorSearch(db);
+  // A power cut may lose the last commits, and the position with them. That is only staleness.
+  db.pragma("journal_mode = WAL");
+  db.pragma("synchronous = NORMAL");
+  db.transaction(() => {
+    if (db.prepare("SELECT 1 FROM sqlite_schema").get()) return;
+    db.exec(SCHEMA);
+    db.prepare("INSERT INTO state (edition) VALUES (?)").run(edition);
+  })();
+  const found = db.prepare("SELECT edition FROM state").pluck().get();
+  if (found !== edition) throw new Error(`The index is of edition ${found}, not ${edition}.`);
+}
+
+/** In two parts, so that neither has to be sorted. */
+function* savedDocuments(db: Database): Generator<Document> {
+  for (const part of ["thread IS NULL", "thread IS NOT NULL ORDER BY thread, id"]) {
+    yield* db.prepare<[], Document>(`SELECT * FROM documents WHERE ${part}`).iterate();
   }
 }
 
-/** The search index of one primitive: one SQLite file. After any error it must be thrown away. */
+/**
+ * The search index of one primitive: one SQLite file. It takes one call at a time, and long ones
+ * let other indexes' calls in. After any error it must be thrown away.
+ */
 export class SearchIndex {
-  readonly documents: Documents;
+  readonly documents = new Documents();
   readonly postings: Postings;
   private readonly db: Database;
   private readonly vectors: Vectors;
@@ -67,17 +71,27 @@ export class SearchIndex {
   };
 
   /** Throws if the file is damaged, or was built by another format or for another model. */
-  constructor(path: string, model: string) {
-    const db = openFile(path, `${FORMAT} ${process.versions.icu} ${model}`);
+  static async open(path: string, model: string): Promise<SearchIndex> {
+    const db = new Sqlite(path);
+    try {
+      prepareFile(db, `${FORMAT} ${process.versions.icu} ${model}`);
+      const index = new SearchIndex(db);
+      await index.documents.load(savedDocuments(db));
+      await index.postings.load();
+      return index;
+    } catch (error) {
+      db.close();
+      throw error;
+    }
+  }
+
+  private constructor(db: Database) {
     function column<Input extends unknown[], Value>(source: string): Statement<Input, Value> {
       return db.prepare(source).pluck() as Statement<Input, Value>;
     }
     this.db = db;
     this.postings = new Postings(db);
     this.vectors = new Vectors(db);
-    this.documents = new Documents(
-      db.prepare<[], Document>("SELECT * FROM documents ORDER BY thread, id").all(),
-    );
     this.sql = {
       insert: db.prepare(`INSERT INTO documents VALUES (@doc, @id, @stamp, @thread, @occurredAt,
         @expiresAt, @length, @language, @asks, @dimensions)`),
@@ -86,7 +100,7 @@ export class SearchIndex {
       after: column("SELECT doc FROM documents WHERE thread = ? AND id > ? ORDER BY id"),
       between: column("SELECT id FROM documents WHERE id >= ? AND id < ?"),
       newest: column("SELECT doc FROM documents ORDER BY id DESC"),
-      expired: column("SELECT id FROM documents WHERE expiresAt <= ?"),
+      expired: column("SELECT id FROM documents WHERE expiresAt <= ? LIMIT 200"),
       position: column("SELECT position FROM state"),
       setPosition: db.prepare("UPDATE state SET position = ?"),
     };
@@ -114,21 +128,33 @@ export class SearchIndex {
     return [...ids].filter((id) => byId.get(id)?.stamp !== stamps.get(id));
   }
 
-  search(search: Search): Found {
+  async search(search: Search): Promise<Found> {
     // Time only goes forward, so what has expired is gone for good.
-    const expired = this.sql.expired.all(search.now);
-    if (expired.length > 0) this.apply([], expired, this.position());
+    const pace = new Pace();
+    for (;;) {
+      const expired = this.sql.expired.all(search.now);
+      if (expired.length === 0) break;
+      this.apply([], expired, this.position());
+      await pace.breathe();
+    }
 
-    const [mode, ranked] = this.rank(search);
+    const query = search.query === undefined ? undefined : await this.parse(search.query);
+    const [mode, ranked] = this.rank(query, search);
     const hits = ranked
       .slice(0, search.limit)
       .map(({ doc, score }) => ({ id: this.documents.byNumber[doc]?.id ?? "", score }));
     return { hits, mode, withoutVector: this.documents.withoutVector };
   }
 
-  highlights(query: string, texts: string[]): [number, number][][] {
-    const parsed = this.parse(query);
-    return texts.map((text) => highlightsIn(text, parsed));
+  async highlights(query: string, texts: string[]): Promise<[number, number][][]> {
+    const parsed = await this.parse(query);
+    const pace = new Pace();
+    const found: [number, number][][] = [];
+    for (const text of texts) {
+      found.push(highlightsIn(text, parsed));
+      await pace.breathe();
+    }
+    return found;
   }
 
   /** Leaves the file complete in itself, so that it can be copied. */
@@ -140,7 +166,10 @@ export class SearchIndex {
     this.db.close();
   }
 
-  private rank({ query, vector, conditions, limit }: Search): [Found["mode"], Ranked[]] {
+  private rank(
+    query: Query | undefined,
+    { vector, conditions, limit }: Search,
+  ): [Found["mode"], Ranked[]] {
     const filter = this.testFor(conditions);
     const passes = filter ?? (() => true);
     const among = vector && filter && [...this.documents.byNumber.keys()].filter(filter);
@@ -149,7 +178,7 @@ export class SearchIndex {
       return ["recent", this.newest(passes, limit)];
     }
     const byVector = vector ? this.vectors.nearest(vector, FUSION_DEPTH, among) : [];
-    const byWords = rankByWords(this.parse(query), this, passes, vector ? FUSION_DEPTH : limit);
+    const byWords = rankByWords(query, this, passes, vector ? FUSION_DEPTH : limit);
     return byVector.length > 0 ? ["hybrid", fuse(byWords, byVector)] : ["words", byWords];
   }
 
@@ -161,7 +190,7 @@ export class SearchIndex {
     return ranked;
   }
 
-  private parse(query: string): Query {
+  private parse(query: string): Promise<Query> {
     return parseQuery(query, this.postings.vocabulary, this.documents.languageShares());
   }
 

@@ -26,6 +26,8 @@ export interface Handle {
   position: string | null;
 }
 
+type Work<Result> = (index: SearchIndex) => Result | Promise<Result>;
+
 const MAX_OPEN_INDEXES = 64;
 const MAX_OPEN_MEMORIES = 1_000_000;
 const MAX_CLOSED_BYTES = 4 * GIB;
@@ -35,35 +37,32 @@ const EXTENSION = ".sqlite";
 export class Shelf {
   /** Least recently used first. */
   private readonly opened = new Map<string, SearchIndex>();
+  private readonly held = new Set<string>();
 
   constructor(private readonly options: ShelfOptions) {}
 
   /** A new index starts as a copy of `relative`, if that exists: a fork has little to catch up. */
-  position(name: string, relative?: string): string | null {
+  async position(name: string, relative?: string): Promise<string | null> {
     if (relative && !this.opened.has(name) && !existsSync(this.pathOf(name))) {
       this.copy(relative, name);
     }
-    try {
-      return this.open(name).position();
-    } catch {
-      this.drop(name);
-      return this.open(name).position();
-    }
+    const read = (): Promise<string | null> => this.hold(name, (index) => index.position());
+    return read().catch(read);
   }
 
-  compare(handle: Handle, listing: Listing): string[] {
+  compare(handle: Handle, listing: Listing): Promise<string[]> {
     return this.use(handle, (index) => index.compare(listing));
   }
 
-  apply(handle: Handle, entries: IndexEntry[], removed: string[], position: string): void {
-    this.use(handle, (index) => index.apply(entries, removed, position));
+  apply(handle: Handle, entries: IndexEntry[], removed: string[], position: string): Promise<void> {
+    return this.use(handle, (index) => index.apply(entries, removed, position));
   }
 
-  search(handle: Handle, search: Search): Found {
+  search(handle: Handle, search: Search): Promise<Found> {
     return this.use(handle, (index) => index.search(search));
   }
 
-  highlights(handle: Handle, query: string, texts: string[]): [number, number][][] {
+  highlights(handle: Handle, query: string, texts: string[]): Promise<[number, number][][]> {
     return this.use(handle, (index) => index.highlights(query, texts));
   }
 
@@ -83,7 +82,7 @@ export class Shelf {
     const kept: string[] = [];
     let bytes = 0;
     for (const { name, size } of files) {
-      const isOpen = this.opened.has(name);
+      const isOpen = this.opened.has(name) || this.held.has(name);
       if (!isOpen) bytes += size;
       if (isOpen || bytes <= MAX_CLOSED_BYTES) kept.push(name);
       else this.drop(name);
@@ -95,44 +94,53 @@ export class Shelf {
     for (const name of this.opened.keys()) this.close(name);
   }
 
-  /** Drops the index on any failure, so that the caller's next try rebuilds it. */
-  private use<Result>({ name, position }: Handle, work: (index: SearchIndex) => Result): Result {
-    try {
-      const index = this.open(name);
+  private use<Result>({ name, position }: Handle, work: Work<Result>): Promise<Result> {
+    return this.hold(name, (index) => {
       if (index.position() !== position) throw new Error("The index was replaced while in use.");
       return work(index);
+    });
+  }
+
+  /** Drops the index on any failure, so that the next try rebuilds it. */
+  private async hold<Result>(name: string, work: Work<Result>): Promise<Result> {
+    this.held.add(name);
+    try {
+      const index = this.opened.get(name) ?? (await this.open(name));
+      this.opened.delete(name);
+      this.opened.set(name, index);
+      return await work(index);
     } catch (error) {
       this.drop(name);
       throw error;
+    } finally {
+      this.held.delete(name);
     }
   }
 
-  private open(name: string): SearchIndex {
-    let index = this.opened.get(name);
-    if (!index) {
-      this.makeRoom();
-      mkdirSync(this.options.folder, { recursive: true, mode: 0o700 });
-      index = new SearchIndex(this.pathOf(name), this.options.model);
-      utimesSync(this.pathOf(name), new Date(), new Date());
-    }
-    this.opened.delete(name);
-    this.opened.set(name, index);
-    return index;
+  private open(name: string): Promise<SearchIndex> {
+    this.makeRoom();
+    mkdirSync(this.options.folder, { recursive: true, mode: 0o700 });
+    // `trim` goes by this time.
+    if (existsSync(this.pathOf(name))) utimesSync(this.pathOf(name), new Date(), new Date());
+    return SearchIndex.open(this.pathOf(name), this.options.model);
   }
 
   private makeRoom(): void {
     let memories = [...this.opened.values()].reduce((sum, each) => sum + each.documents.count, 0);
     for (const [name, index] of this.opened) {
       if (this.opened.size < MAX_OPEN_INDEXES && memories < MAX_OPEN_MEMORIES) return;
+      if (this.held.has(name)) continue;
       memories -= index.documents.count;
       this.close(name);
     }
   }
 
   private copy(from: string, to: string): void {
-    if (!existsSync(this.pathOf(from))) return;
-    this.drop(to);
     this.opened.get(from)?.checkpoint();
+    // A log that a crash left behind holds part of the index.
+    const log = statSync(`${this.pathOf(from)}-wal`, { throwIfNoEntry: false });
+    if (log?.size || !existsSync(this.pathOf(from))) return;
+    this.drop(to);
     const partial = `${this.pathOf(to)}-partial`;
     copyFileSync(this.pathOf(from), partial, constants.COPYFILE_FICLONE);
     renameSync(partial, this.pathOf(to));

@@ -31,7 +31,7 @@ export class IndexWorker {
   async call<Method extends keyof Shelf>(
     method: Method,
     ...input: Parameters<Shelf[Method]>
-  ): Promise<ReturnType<Shelf[Method]>> {
+  ): Promise<Awaited<ReturnType<Shelf[Method]>>> {
     if (this.closed) throw new Error("The server is shutting down.");
     const id = ++this.lastId;
     const reply = await new Promise<Reply>((resolve) => {
@@ -40,7 +40,7 @@ export class IndexWorker {
       this.worker.postMessage({ id, method, input } satisfies Call);
     }).finally(() => this.waiting.delete(id));
     if (reply.error !== undefined) throw new IndexError(reply.error);
-    return reply.result as ReturnType<Shelf[Method]>;
+    return reply.result as Awaited<ReturnType<Shelf[Method]>>;
   }
 
   async close(): Promise<void> {

@@ -45,7 +45,11 @@ function tellingWords(text: string, words: Word[], language: Language | undefine
 }
 
 /** Reads any text as a bag of words: nothing in it is an operator. */
-export function parseQuery(text: string, vocabulary: Vocabulary, shares: LanguageShares): Query {
+export async function parseQuery(
+  text: string,
+  vocabulary: Vocabulary,
+  shares: LanguageShares,
+): Promise<Query> {
   const words = splitWords(text);
   const language = detectLanguage(
     words.map((word) => word.text),
@@ -60,7 +64,7 @@ export function parseQuery(text: string, vocabulary: Vocabulary, shares: Languag
     if (weight > (terms.get(key)?.weight ?? 0)) terms.set(key, { forms, weight });
   }
   for (const word of [...new Set(kept)].slice(0, MAX_QUERY_WORDS)) {
-    add(vocabulary.formsOf(word, languagesOfWord(word, language, shares)), 1);
+    add(await vocabulary.formsOf(word, languagesOfWord(word, language, shares)), 1);
     const pieces = piecesOf(word).filter((piece) => !isStopWord(piece, language));
     for (const piece of pieces) add(new Map([[piece, 1]]), PIECES_WEIGHT / (pieces.length + 1));
   }

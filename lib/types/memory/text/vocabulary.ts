@@ -1,3 +1,4 @@
+import { Pace } from "@/lib/core/pace";
 import type { Language } from "./languages";
 import { withoutAccents } from "./words";
 
@@ -35,15 +36,17 @@ class Groups {
   ) {}
 
   /** The known words that share a key with this one. */
-  of(word: string): string[] {
-    for (const fresh of this.words.slice(this.grouped)) {
+  async of(word: string): Promise<string[]> {
+    const pace = new Pace();
+    while (this.grouped < this.words.length) {
+      const fresh = this.words[this.grouped++] as string;
       for (const key of this.keysOf(fresh)) {
         const group = this.byKey.get(key);
         if (group) group.push(fresh);
         else this.byKey.set(key, [fresh]);
       }
+      if (pace.isTurnOver) await pace.breathe();
     }
-    this.grouped = this.words.length;
     return this.keysOf(word).flatMap((key) => this.byKey.get(key) ?? []);
   }
 }
@@ -66,16 +69,16 @@ export class Vocabulary {
   }
 
   /** The forms of a word, each with the weight of a match on it. */
-  formsOf(word: string, languages: Language[]): Map<string, number> {
+  async formsOf(word: string, languages: Language[]): Promise<Map<string, number>> {
     const forms = new Map<string, number>();
     const plain = withoutAccents(word);
-    for (const other of this.byStart.of(word)) {
+    for (const other of await this.byStart.of(word)) {
       const otherPlain = withoutAccents(other);
       if (otherPlain === plain) forms.set(other, 1);
       else if (differOnlyInEnding(plain, otherPlain)) forms.set(other, RELATED_WEIGHT);
     }
     for (const language of languages) {
-      for (const other of this.stemGroups(language).of(word)) forms.set(other, 1);
+      for (const other of await this.stemGroups(language).of(word)) forms.set(other, 1);
     }
     return forms.set(word, 1);
   }
