@@ -6,6 +6,7 @@ import type { PrimitiveType } from "@/lib/core/tools";
  * fills a flex column, and is never shown while its primitive is paused.
  */
 export const PANES: Partial<Record<PrimitiveType, () => Promise<ComponentType>>> = {
+  db: async () => (await import("@/components/db/db-pane")).DbPane,
   kv: async () => (await import("@/components/kv/kv-pane")).KvPane,
   memory: async () => (await import("@/components/memory/memory-pane")).MemoryPane,
 };

@@ -24,10 +24,12 @@ interface FormDialogProps extends DialogProps {
   done?: string;
   danger?: boolean;
   disabled?: boolean;
+  /** Another button, at the far side from the submit button. */
+  aside?: ReactNode;
 }
 
 export function FormDialog(props: FormDialogProps): ReactNode {
-  const { submit, action, done, danger, disabled, children, ...dialog } = props;
+  const { submit, action, done, danger, disabled, aside, children, ...dialog } = props;
   const close = useCloseDialog();
   const form = useRef<HTMLFormElement>(null);
   const run = useAction((values: FormValues) => action(values).then(close), {
@@ -53,6 +55,7 @@ export function FormDialog(props: FormDialogProps): ReactNode {
         {children}
         {run.error && <Notice tone="danger">{run.error.message}</Notice>}
         <DialogActions>
+          {aside && <div className="mr-auto">{aside}</div>}
           <Button onClick={close}>Cancel</Button>
           <Button
             type="submit"

@@ -126,10 +126,12 @@ interface SplitProps {
   detail: ReactNode;
   placeholder: ReactNode;
   onClose: () => unknown;
+  /** For short names beside a detail that needs the room. */
+  narrow?: boolean;
 }
 
 /** A list beside its open item. Escape closes the item and returns to the list. */
-export function SplitView({ list, detail, placeholder, onClose }: SplitProps): ReactNode {
+export function SplitView({ list, detail, placeholder, onClose, narrow }: SplitProps): ReactNode {
   const listSide = useRef<HTMLDivElement>(null);
   const isOpen = Boolean(detail);
   useEffect(() => {
@@ -142,6 +144,7 @@ export function SplitView({ list, detail, placeholder, onClose }: SplitProps): R
         ref={listSide}
         className={twMerge(
           "flex min-w-0 flex-1 flex-col md:max-w-[min(24rem,42%)] md:border-r",
+          narrow && "md:max-w-56",
           isOpen && "max-md:hidden",
         )}
       >

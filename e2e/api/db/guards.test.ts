@@ -87,6 +87,17 @@ test("a key with only db_execute writes, and is shown no rows", async () => {
   expect(failure.text).not.toContain("stored");
 });
 
+test("a SELECT that writes behind the scenes cannot put the file out of step", async () => {
+  const add = "INSERT INTO old VALUES ('word');";
+  const db = await createDatabase(api, `CREATE VIRTUAL TABLE old USING fts4; ${add}`);
+  await ok(db.query(add));
+  const optimize = "SELECT optimize(old) FROM old LIMIT 1";
+  await expectError(db.through(await keyWith("db_query")).query(optimize), "400 sql_error");
+  expect(await db.value(optimize)).toBe("Index optimized");
+  const segments = "SELECT count(*) FROM old_segdir";
+  expect(await db.value(segments)).toBe(await (await db.branchOff("stored")).value(segments));
+});
+
 test("nothing that a call sets reaches the next", async () => {
   const db = await createDatabase(api, SEED);
   const { data } = await ok(

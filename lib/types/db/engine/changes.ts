@@ -1,4 +1,4 @@
-import { closeSync, openSync, readSync } from "node:fs";
+import { closeSync, openSync, readSync, statSync } from "node:fs";
 import type { Connection } from "./connection";
 import type { Change, Shape } from "./protocol";
 import { countTables } from "./tables";
@@ -13,7 +13,10 @@ const tableCounts = new WeakMap<
 >();
 
 /** Moves the write-ahead log into the file, and says which pages that changed. */
-export function checkpoint(connection: Connection): Change | undefined {
+export function checkpoint(connection: Connection, beforeWrite: () => void): Change | undefined {
+  // Only the log can tell whether anything was written: even a SELECT may, through FTS4.
+  if (!statSync(`${connection.db.name}-wal`, { throwIfNoEntry: false })?.size) return undefined;
+  beforeWrite();
   // SQLite's count ends at the last commit. A rollback leaves valid-looking frames beyond it.
   const frames = runCheckpoint(connection, "PASSIVE");
   const shape = frames > 0 ? shapeOf(connection) : undefined;

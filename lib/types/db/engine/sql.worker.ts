@@ -1,6 +1,10 @@
 import { LRUCache } from "lru-cache";
 import { ApiError } from "@/lib/core/errors";
-import { MAX_SQL_WORKER_CONNECTIONS, MAX_SQL_WORKER_MEMORY_BYTES } from "@/lib/core/limits";
+import {
+  MAX_SQL_TIMEOUT_MS,
+  MAX_SQL_WORKER_CONNECTIONS,
+  MAX_SQL_WORKER_MEMORY_BYTES,
+} from "@/lib/core/limits";
 import { runCall } from "./calls";
 import { checkpoint } from "./changes";
 import { Connection } from "./connection";
@@ -17,6 +21,10 @@ const connections = new LRUCache<string, Connection>({
   memoMethod: (file) => new Connection(file),
   dispose: (connection) => connection.db.close(),
 });
+
+function beforeCommit(): void {
+  watch.beforeCommit();
+}
 
 function orRefusal(work: () => Outcome): Outcome {
   try {
@@ -35,14 +43,15 @@ function run(file: string, calls: Call[]): Reply {
   for (const [index, call] of calls.entries()) {
     outcomes.push(
       watch.limit(index, call.timeoutMs, () =>
-        orRefusal(() => runCall(call, connection, () => watch.beforeCommit())),
+        orRefusal(() => runCall(call, connection, beforeCommit)),
       ),
     );
     if (performance.now() > deadline) break;
   }
-  // A failed write commits nothing, but may have left a long log.
-  const onlyRead = outcomes.every((outcome) => "wrote" in outcome && !outcome.wrote);
-  return { outcomes, change: onlyRead ? undefined : checkpoint(connection) };
+  const change = watch.limit(outcomes.length - 1, MAX_SQL_TIMEOUT_MS, () =>
+    checkpoint(connection, beforeCommit),
+  );
+  return { outcomes, change };
 }
 
 function inspect(file: string, timeoutMs: number): Reply {

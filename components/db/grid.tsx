@@ -1,0 +1,131 @@
+import { ArrowDown, ArrowUp } from "lucide-react";
+import { type ReactNode, useMemo, useRef } from "react";
+import { twMerge } from "tailwind-merge";
+import { type RowSource, useRows } from "@/components/ui/use-rows";
+import { type Cell, cellText, isNumber } from "./cells";
+import { PREVIEW_CHARS } from "./table-sql";
+
+const ROW_HEIGHT = 32;
+const SAMPLED_ROWS = 100;
+const WIDTH_CHARS = { min: 8, max: 44, padding: 6 };
+const CELL = "flex shrink-0 items-center border-r px-3";
+
+interface Props {
+  label: string;
+  columns: string[];
+  rows: RowSource<Cell[]>;
+  onOpen: (index: number) => unknown;
+  sort?: { column: string; descending: boolean; onChange: (column: string) => unknown };
+}
+
+/** Rows of SQL values. It fills a flex column, and renders only the rows in view. */
+export function Grid({ label, columns, rows, onOpen, sort }: Props): ReactNode {
+  const scroller = useRef<HTMLDivElement>(null);
+  const { items } = rows;
+  const virtual = useRows(scroller, rows, ROW_HEIGHT);
+  const layout = useMemo(() => layOut(columns, items), [columns, items]);
+  const gutter = { width: `${String(items.length).length + 5}ch` };
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+    <div ref={scroller} tabIndex={0} className="min-h-0 flex-1 overflow-auto -outline-offset-2">
+      <table aria-label={label} className="block w-max min-w-full font-mono text-xs">
+        <thead className="sticky top-0 z-10 block bg-canvas">
+          <tr className="flex h-8 border-b">
+            <th scope="col" style={gutter} className={CELL}>
+              <span className="sr-only">Row</span>
+            </th>
+            {layout.map(({ index, name, width }) => (
+              <Heading key={index} name={name} width={width} sort={sort} />
+            ))}
+          </tr>
+        </thead>
+        <tbody className="relative block" style={{ height: virtual.getTotalSize() }}>
+          {virtual.getVirtualItems().map(({ index: row, start }) => (
+            <tr
+              key={row}
+              style={{ height: ROW_HEIGHT, top: start }}
+              className="absolute flex w-full border-b hover:bg-canvas"
+            >
+              <th scope="row" style={gutter} className={twMerge(CELL, "justify-end")}>
+                <button
+                  type="button"
+                  aria-label={`Open row ${row + 1}`}
+                  onClick={() => onOpen(row)}
+                  className="font-normal text-muted after:absolute after:inset-0"
+                >
+                  {row + 1}
+                </button>
+              </th>
+              {layout.map(({ index, width }) => (
+                <Value key={index} cell={items[row]?.[index] ?? null} width={width} />
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+function layOut(
+  columns: string[],
+  rows: Cell[][],
+): { index: number; name: string; width: string }[] {
+  const { min, max, padding } = WIDTH_CHARS;
+  return columns.map((name, index) => {
+    const sample = rows
+      .slice(0, SAMPLED_ROWS)
+      .map((row) => cellText(row[index] ?? null, max).length);
+    const chars = Math.min(max, Math.max(min, name.length + 2, ...sample));
+    return { index, name, width: `${chars + padding}ch` };
+  });
+}
+
+function Heading({
+  name,
+  width,
+  sort,
+}: Pick<Props, "sort"> & { name: string; width: string }): ReactNode {
+  const order = sort?.column === name && (sort.descending ? "descending" : "ascending");
+  const Arrow = order === "descending" ? ArrowDown : ArrowUp;
+  const text = <span className="truncate">{name}</span>;
+  return (
+    <th
+      scope="col"
+      title={name}
+      aria-sort={order || undefined}
+      style={{ width }}
+      className={twMerge(CELL, "font-medium", sort && "px-0")}
+    >
+      {sort ? (
+        <button
+          type="button"
+          onClick={() => sort.onChange(name)}
+          className="flex size-full items-center gap-1 px-3 -outline-offset-2 hover:bg-hover"
+        >
+          {text}
+          {order && <Arrow className="size-3.5 text-accent" />}
+        </button>
+      ) : (
+        text
+      )}
+    </th>
+  );
+}
+
+function Value({ cell, width }: { cell: Cell; width: string }): ReactNode {
+  const isText = typeof cell === "string";
+  return (
+    <td style={{ width }} className={twMerge(CELL, isNumber(cell) && "justify-end")}>
+      <span
+        className={twMerge(
+          "overflow-hidden text-ellipsis whitespace-pre",
+          !isText && (isNumber(cell) ? "text-orange" : "text-violet"),
+          cell === null && "rounded bg-hover px-1 text-muted italic",
+        )}
+      >
+        {cellText(cell, PREVIEW_CHARS).replace(/\r?\n/g, "↵")}
+      </span>
+    </td>
+  );
+}
