@@ -69,3 +69,9 @@ test("a value may be 256 levels deep and no more", () => {
 test("a repeated field is refused, since either could be meant", () => {
   expect(() => parseJson('{"ttl":1,"ttl":2}', RAW)).toThrow('"ttl" is given twice');
 });
+
+test("plain data is written as JSON.stringify writes it", () => {
+  const everyUnit = Array.from({ length: 0x10000 }, (_, unit) => String.fromCharCode(unit));
+  const data = [everyUnit, { 'a"\n': "😀" }, -0, 1e21, 0.1, Number.NaN, -Infinity, true, undefined];
+  expect(stringifyJson(data)).toBe(JSON.stringify(data));
+});

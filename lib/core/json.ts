@@ -12,9 +12,17 @@ export function parseJson(text: string, rawFields: ReadonlySet<string>): unknown
   }
 }
 
+const NEEDS_ESCAPE = /[^ !#-[\]-\ud7ff]/;
+
+/** Most strings of an answer are names and ids, for which a call of the engine costs the most. */
+function quoted(text: string): string {
+  return NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`;
+}
+
 /** `JSON.stringify` for plain data that may hold `RawJson` and bigints. */
 export function stringifyJson(value: unknown): string {
-  if (typeof value === "bigint") return String(value);
+  if (typeof value === "string") return quoted(value);
+  if (typeof value === "bigint" || Number.isFinite(value)) return String(value);
   if (typeof value !== "object") return JSON.stringify(value) ?? "null";
   if (value === null) return "null";
   if (value instanceof RawJson) return value.text;
@@ -23,7 +31,7 @@ export function stringifyJson(value: unknown): string {
   for (const name in value) {
     const member = (value as Record<string, unknown>)[name];
     if (member !== undefined) {
-      members += `${members && ","}${JSON.stringify(name)}:${stringifyJson(member)}`;
+      members += `${members && ","}${quoted(name)}:${stringifyJson(member)}`;
     }
   }
   return `{${members}}`;
