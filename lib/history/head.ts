@@ -1,6 +1,8 @@
 import { insertLooseBlob } from "@/lib/store/queries/blobs";
 import {
   type Body,
+  type Columns,
+  deletePlainRecord,
   deleteRecord,
   deleteRecordsAbove,
   insertRecord,
@@ -13,6 +15,18 @@ import type { Writer } from "@/lib/store/store";
 import { countRows, loadAncestors, loadLine, type Point } from "./lines";
 import { isLive } from "./look-up";
 import { View } from "./view";
+
+function rowOf(
+  { id: line, epoch }: LineRow,
+  key: string,
+  meta: string | null,
+  body: Body,
+  blob?: string,
+): RecordId & Columns {
+  const text = typeof body === "string" ? body : null;
+  const bytes = typeof body === "string" ? null : body;
+  return { line, key, epoch, meta, text, bytes, blob_hash: blob ?? null };
+}
 
 /** The writable end of a line. It sees its own writes, staged ones too. */
 export class Head extends View {
@@ -36,6 +50,12 @@ export class Head extends View {
     await this.write(await loadLine(this.tx, this.line), key, meta, body, blob);
   }
 
+  /** A faster `put`, for a key that has never been used, such as one that holds a new id. */
+  async add(key: string, meta: string, body: Body = null): Promise<void> {
+    const row = rowOf(await loadLine(this.tx, this.line), key, meta, body);
+    await countRows(this.tx, this.line, await this.tx.run(insertRecord, row));
+  }
+
   async delete(key: string): Promise<void> {
     const line = await loadLine(this.tx, this.line);
     // A fold under way may yet bring in a row, or take away the tombstone, beneath this key.
@@ -45,8 +65,14 @@ export class Head extends View {
     else await this.dropUnheld(line, key);
   }
 
-  private dropUnheld({ id, held_epoch }: LineRow, key: string): Promise<void> {
-    return dropRows(this.tx, deleteRecordsAbove, { line: id, key, epoch: held_epoch });
+  private async dropUnheld({ id, epoch, held_epoch }: LineRow, key: string): Promise<void> {
+    const { tx } = this;
+    const hasOneUnheldEpoch = held_epoch === epoch - 1;
+    if (hasOneUnheldEpoch && (await tx.run(deletePlainRecord, { line: id, key, epoch })) > 0) {
+      await countRows(tx, id, -1);
+    } else {
+      await dropRows(tx, deleteRecordsAbove, { line: id, key, epoch: held_epoch });
+    }
   }
 
   private async write(
@@ -56,16 +82,7 @@ export class Head extends View {
     body: Body,
     blob?: string,
   ): Promise<void> {
-    const isText = typeof body === "string";
-    const row = {
-      line: line.id,
-      key,
-      epoch: line.epoch,
-      meta,
-      text: isText ? body : null,
-      bytes: isText ? null : body,
-      blob_hash: blob ?? null,
-    };
+    const row = rowOf(line, key, meta, body, blob);
     // Two statements rather than an upsert, because folds need to know the line's size.
     if ((await this.tx.run(updateRecord, row)) > 0) return;
     if (line.held_epoch < line.epoch - 1) await this.dropUnheld(line, key);

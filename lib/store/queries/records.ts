@@ -29,7 +29,7 @@ export interface RecordMark {
   is_tombstone: number;
 }
 
-interface Columns {
+export interface Columns {
   meta: string | null;
   text: string | null;
   bytes: Buffer | null;
@@ -154,6 +154,11 @@ export const insertRecord = query<RecordId & Columns>(
     insert into ${records} (line, key, epoch, meta, text, bytes, blob_hash)
     values (${p.line}, ${p.key}, ${p.epoch}, ${p.meta}, ${p.text}, ${p.bytes}, ${p.blob_hash})
     on conflict do nothing`,
+);
+
+/** Several times faster than a delete that returns the blob, and like `updateRecord` it spares one. */
+export const deletePlainRecord = query<RecordId>(
+  () => sql`delete from ${records} where ${isExactly} and blob_hash is null`,
 );
 
 export const deleteRecord: RecordRemoval = query(
