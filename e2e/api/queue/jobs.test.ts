@@ -51,6 +51,7 @@ test("bodies come back exactly, up to 1 MiB", async () => {
     await ok(queue.post("send", `{"jobs":[{"body":${body}}]}`));
     expect((await queue.post("receive")).text.includes(`"body":${body},`)).toBe(true);
   }
+  expect(bodies(await queue.jobs("max_body_bytes=4"))).toEqual([undefined, null, undefined]);
   const jobs = [{ body: 1 }, { body: "é".repeat(MIB / 2) }];
   await expectError(queue.post("send", { jobs }), "413 payload_too_large", /^jobs\[1\]: body/);
 });
@@ -63,7 +64,8 @@ test("higher priorities go first, then the oldest, and delayed jobs wait", async
   expect(bodies(await queue.jobs("limit=2"))).toEqual(["low", "a", "later", "b", "high"]);
   expect(bodies(await queue.jobs("state=ready&limit=3"))).toEqual(["high", "a", "b", "low"]);
   expect(bodies(await queue.receive({ max: 100 }))).toEqual(["high", "a", "b", "low"]);
-  expect(await queue.counts()).toMatchObject({ delayed: 1, ready: 0, leased: 4 });
+  const counts = { name: "work", delayed: 1, ready: 0, leased: 4, dead: 0 };
+  expect([await queue.counts(), await ok(api.get(queue.path))]).toEqual([counts, counts]);
 });
 
 test("an expired lease is ready at once, and its receipt is good until the next delivery", async () => {

@@ -4,6 +4,9 @@ import type { Change } from "@/lib/workspace/audit";
 import type { Clock, LeaseTerm } from "./clock";
 import type { Job, JobState } from "./schemas";
 
+/** The place of a job that has not been saved yet. */
+export const NO_PLACE = "";
+
 export interface Lease extends LeaseTerm {
   /** The part of the receipt that cannot be guessed. */
   secret: string;

@@ -1,7 +1,7 @@
 import { KIB } from "@/lib/core/limits";
 import type { Draft } from "@/lib/primitives/draft";
 import { Clock } from "./clock";
-import { asOf, encodeJob, type StoredJob, sizeOf } from "./jobs";
+import { asOf, encodeJob, NO_PLACE, type StoredJob, sizeOf } from "./jobs";
 import { firstPending, intoRuns, positionOf, TIMED_STATES } from "./positions";
 import { type Header, headerKey, Queue, readHeader } from "./queue";
 import { type JobState, JobState as States } from "./schemas";
@@ -94,14 +94,15 @@ export class QueueDraft extends Queue {
       ids: jobs.map(({ id }) => id),
     });
     for (const job of jobs) {
-      const isLarge = job.bodyBytes > MAX_INLINE_BODY_BYTES;
-      if (isLarge && job.body !== null)
-        await draft.head.put(this.key("body", job.id), "", job.body);
-      await draft.head.put(
-        this.key("job", job.id),
-        encodeJob(job, place),
-        isLarge ? null : job.body,
-      );
+      const [key, meta] = [this.key("job", job.id), encodeJob(job, place)];
+      if (job.place !== NO_PLACE) {
+        await draft.head.put(key, meta, job.body);
+      } else if (job.bodyBytes > MAX_INLINE_BODY_BYTES) {
+        await draft.head.add(key, meta);
+        await draft.head.add(this.key("body", job.id), "", job.body);
+      } else {
+        await draft.head.add(key, meta, job.body);
+      }
     }
   }
 

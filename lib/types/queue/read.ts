@@ -88,23 +88,25 @@ async function* jobsByAge(queue: Queue, { cursor = "", limit }: ListJobs): Async
   for await (const job of queue.allJobs(cursor, limit + 1)) yield { job, cursor: job.id };
 }
 
-export async function describeSaved(queue: Queue, job: StoredJob): Promise<Job> {
-  return describeJob(queue.name, await asOf(queue.clock, job), await queue.bodyOf(job));
+export async function describeSaved(queue: Queue, job: StoredJob, withBody = true): Promise<Job> {
+  const body = withBody ? await queue.bodyOf(job) : undefined;
+  return describeJob(queue.name, await asOf(queue.clock, job), body);
 }
 
 export function listJobs(ctx: PrimitiveContext, name: string, query: ListJobs): Promise<Page<Job>> {
   return readQueue(ctx, name, async (queue) => {
-    const { state, cursor, limit } = query;
+    const { state, cursor, limit, max_body_bytes = Number.POSITIVE_INFINITY } = query;
+    const showsBody = (job: StoredJob): boolean => job.bodyBytes <= max_body_bytes;
     const page = await takePage(
       state ? jobsInState(queue, state, cursor) : jobsByAge(queue, query),
       {
         limit,
         cursorOf: (listed) => encodeCursor(listed.cursor),
-        bytesOf: ({ job }) => sizeOf(job),
+        bytesOf: ({ job }) => sizeOf(job) - (showsBody(job) ? 0 : job.bodyBytes),
       },
     );
     const data: Job[] = [];
-    for (const { job } of page.data) data.push(await describeSaved(queue, job));
+    for (const { job } of page.data) data.push(await describeSaved(queue, job, showsBody(job)));
     return { ...page, data };
   });
 }

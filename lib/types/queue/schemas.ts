@@ -1,5 +1,13 @@
 import { z } from "zod";
-import { batchOf, duration, name, rawJson, refuse, timestamp } from "@/lib/core/fields";
+import {
+  batchOf,
+  duration,
+  name,
+  queryInteger,
+  rawJson,
+  refuse,
+  timestamp,
+} from "@/lib/core/fields";
 import {
   DEFAULT_JOB_ATTEMPTS,
   DEFAULT_LEASE_MS,
@@ -125,6 +133,10 @@ export type ListQueues = z.infer<typeof ListQueues>;
 
 export const ListJobs = z.strictObject({
   state: JobState.optional(),
+  max_body_bytes: queryInteger
+    .pipe(z.int().nonnegative())
+    .optional()
+    .describe("A larger body is left out."),
   limit: pageLimit(),
   cursor: keyCursor,
 });

@@ -5,7 +5,7 @@ import type { Draft } from "@/lib/primitives/draft";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
 import type { Change } from "@/lib/workspace/audit";
 import { type Caller, hasTool } from "@/lib/workspace/callers";
-import { asOf, changeOf, describeJob, type StoredJob } from "./jobs";
+import { asOf, changeOf, describeJob, NO_PLACE, type StoredJob } from "./jobs";
 import type { Queue } from "./queue";
 import { QueueDraft } from "./queue-draft";
 import type { Job, NewJob } from "./schemas";
@@ -15,7 +15,7 @@ function createJob(draft: Draft, input: NewJob): StoredJob {
     id: newId(),
     serial: draft.nextVersion(),
     state: input.delay ? "delayed" : "ready",
-    place: "",
+    place: NO_PLACE,
     priority: input.priority ?? 0,
     attempts: 0,
     max_attempts: input.max_attempts ?? DEFAULT_JOB_ATTEMPTS,
