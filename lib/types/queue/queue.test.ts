@@ -102,7 +102,7 @@ class World {
       });
       const [usual, odd] = [option(), option()];
       const inputs: NewJob[] = [usual, usual, odd, usual, usual].slice(roll([0, 0, 2, 4]));
-      const sent = await sendJobs(ctx, Q, inputs);
+      const { data: sent } = await sendJobs(ctx, Q, inputs);
       for (const [index, { delay, ...input }] of (inputs as (typeof usual)[]).entries()) {
         const { id } = sent[index]!;
         const holders = model.jobs.filter(
@@ -151,7 +151,8 @@ class World {
     } else if (action === "redrive") {
       const ids = roll([undefined, idsOf(model.jobs.slice(roll([0, 1, 3]), 6))]);
       const dead = model.inState("dead").filter(({ id }) => !ids || ids.includes(id));
-      expect(await (ids ? redriveJobs(ctx, Q, ids) : redriveAll(ctx, Q))).toBe(dead.length);
+      const { redriven } = await (ids ? redriveJobs(ctx, Q, ids) : redriveAll(ctx, Q));
+      expect(redriven).toBe(dead.length);
       for (const job of dead) Object.assign(job, { state: "ready", attempts: 0 });
     } else if (action === "delete") {
       const job = roll([...model.jobs, undefined]);
@@ -255,7 +256,7 @@ test("on a fork, retries and urgent jobs do not make receives pass over finished
       }
       await receive(ctx, 1);
       await nackJobs(ctx, Q, { receipts: receiptsOf(oldest), delay: 0 });
-      const urgent = await sendJobs(ctx, Q, [{ body: "1", priority: 1 }]);
+      const { data: urgent } = await sendJobs(ctx, Q, [{ body: "1", priority: 1 }]);
 
       const fetch = vi.spyOn(LineCursor.prototype, "fetch");
       const received = await receive(ctx, 3);
@@ -275,14 +276,14 @@ test("order holds when priorities keep rising, and when many delays end at once"
     async (ctx) => {
       const sent: Job[] = [];
       for (let priority = 0; priority < 20; priority++) {
-        const pair = await sendJobs(ctx, Q, Array(2).fill({ body: "0", priority }));
+        const { data: pair } = await sendJobs(ctx, Q, Array(2).fill({ body: "0", priority }));
         await ackJobs(ctx, Q, receiptsOf(await receive(ctx, 1)));
         sent.unshift(pair[1]!);
       }
       for (let batch = 0; batch < 7; batch++) {
         await sendJobs(ctx, Q, Array(100).fill({ body: "0", delay: 1000, priority: -1 }));
       }
-      const last = await sendJobs(ctx, Q, [{ body: "0", delay: 2000, priority: 99 }]);
+      const { data: last } = await sendJobs(ctx, Q, [{ body: "0", delay: 2000, priority: 99 }]);
       now = 2000;
       expect(idsOf(await receive(ctx, 21))).toEqual(idsOf([...last, ...sent]));
     },
