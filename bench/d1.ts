@@ -1,7 +1,6 @@
-import { Miniflare } from "miniflare";
-import { Client } from "@/e2e/support/client";
-import { defer } from "./harness";
+import type { Client } from "@/e2e/support/client";
 import { tempFolder } from "./peer";
+import { startWorker } from "./workerd";
 
 const WORKER = `export default {
   async fetch(request, env) {
@@ -11,17 +10,6 @@ const WORKER = `export default {
 };`;
 
 /** Cloudflare's D1 on workerd, kept on disk, behind a worker that takes `{ sql, params }`. */
-export async function startD1(): Promise<Client> {
-  const miniflare = new Miniflare({
-    modules: true,
-    script: WORKER,
-    d1Databases: ["DB"],
-    d1Persist: tempFolder(),
-    // Stay offline.
-    cf: false,
-    // A socket straight to the worker, so that Miniflare's own router is not counted against D1.
-    unsafeDirectSockets: [{ host: "127.0.0.1" }],
-  });
-  defer(() => miniflare.dispose());
-  return new Client((await miniflare.unsafeGetDirectURL()).origin);
+export function startD1(): Promise<Client> {
+  return startWorker(WORKER, { d1Databases: ["DB"], d1Persist: tempFolder() });
 }

@@ -1,37 +1,25 @@
 // A real package of thousands of files, checked against GNU tar, grep and diff.
-import { execFile } from "node:child_process";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { ok } from "@/e2e/support/client";
 import { blobsOf } from "@/e2e/support/content";
 import { Files } from "@/e2e/support/files";
 import { fork } from "@/e2e/support/fixtures";
-import { requireProgram } from "@/e2e/support/packages";
 import { ROOT } from "@/e2e/support/server";
+import { curl, shellLines } from "@/e2e/support/shell";
 import { ownServer } from "@/e2e/support/vitest";
-import { MAX_GREP_TEXT_CHARS, MIB } from "@/lib/core/limits";
+import { MAX_GREP_TEXT_CHARS } from "@/lib/core/limits";
 
 const TREE = join(ROOT, "node_modules/next");
 
 test("Next.js goes in as an archive, is searched, forked and edited, and comes out", async () => {
-  requireProgram("curl");
   const server = await ownServer().start();
   const { api, folder } = server;
-  async function shell(script: string): Promise<string[]> {
-    const options = { cwd: TREE, env: { ...process.env, LC_ALL: "C" }, maxBuffer: 256 * MIB };
-    const { stdout } = await promisify(execFile)(
-      "bash",
-      ["-eo", "pipefail", "-c", script],
-      options,
-    );
-    return stdout.split(/\r?\n/).slice(0, -1);
-  }
-  const curl = `curl -sSf --noproxy '*' -H "Authorization: Bearer ${api.key}" ${api.url}`;
+  const shell = (script: string) => shellLines(script, TREE);
 
   const source = await Files.create(api);
   const [answer] = await shell(
-    `tar -c --hard-dereference . | ${curl}${source.path}/archive -T -; echo`,
+    `tar -c --hard-dereference . | ${curl(api, `${source.path}/archive`)} -T -`,
   );
   const count = (await shell("find . -type f")).length;
   expect(JSON.parse(answer!)).toEqual({ files: count, skipped: [] });
@@ -54,7 +42,9 @@ test("Next.js goes in as an archive, is searched, forked and edited, and comes o
 
   await Promise.all(
     Object.entries({ source, copy }).map(([name, { path }]) =>
-      shell(`mkdir ${folder}/${name}; ${curl}${path}/archive | tar -xzC ${folder}/${name}`),
+      shell(
+        `mkdir ${folder}/${name}; ${curl(api, `${path}/archive`)} | tar -xzC ${folder}/${name}`,
+      ),
     ),
   );
   expect(await shell(`diff -r . ${folder}/source`)).toEqual([]);
