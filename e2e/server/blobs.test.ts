@@ -70,8 +70,7 @@ test("refused, dropped and killed uploads leave nothing behind", async () => {
   async function uploadPartly() {
     const uploads = ["files/a", "archive"].map((url) => beginUpload(server.api, `${path}/${url}`));
     for (const { body } of uploads) body.write(archive.subarray(0, 3 * MIB));
-    // One spool for each large file, and one for the archive's small files.
-    await expect.poll(() => tempFilesOf(server).length, PATIENTLY).toBe(3);
+    await expect.poll(() => tempFilesOf(server).length, PATIENTLY).toBe(2);
     await expect.poll(() => blobsOf(server), PATIENTLY).toHaveProperty(sha256(first));
     return uploads;
   }
@@ -101,7 +100,12 @@ test("a download outlives its file, and an abandoned one lets go of it", async (
   await expectOnly(server);
 
   await ok(api.put(`${path}/files/a`, bytes));
-  for (const url of ["files/a", "files/a?lines=2-", "archive"]) {
+  const small = Array.from({ length: 400 }, (_, name) => ({
+    name: `${name}`,
+    content: randomBytes(60_000),
+  }));
+  await ok(api.put(`${path}/archive?dir=small`, await tarOf(small)));
+  for (const url of ["files/a", "files/a?lines=2-", "archive", "archive?dir=small"]) {
     (await api.open("GET", `${path}/${url}`)).destroy();
   }
   await ok(api.delete(path));

@@ -1,19 +1,13 @@
 // Storing the bytes of a file or an object: in its record if they are few, or else as a blob.
 import { createHash } from "node:crypto";
-import { type FileHandle, open, rm } from "node:fs/promises";
-import { join } from "node:path";
-import { newId } from "@/lib/core/ids";
-import { MAX_CONTENT_BYTES, MAX_INLINE_BYTES, MIB } from "@/lib/core/limits";
+import { MAX_CONTENT_BYTES, MAX_INLINE_BYTES } from "@/lib/core/limits";
 import type { ItemContent } from "@/lib/primitives/items";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
 import { chunksOf, type Upload } from "@/lib/primitives/upload";
 import { loadGroup } from "@/lib/workspace/groups";
 import { loadRoom, requireRoom } from "@/lib/workspace/plans";
 import { type BlobHold, withHold } from "./blobs";
-
-const BYTES_PER_WRITE = MIB;
-/** One sync of gigabytes would hold up the database's own syncs behind it. */
-const BYTES_PER_SYNC = 8 * MIB;
+import { Spool } from "./spool";
 
 export interface ContentAttrs {
   size: number;
@@ -47,37 +41,19 @@ export async function storeContent(
   chunks: AsyncIterable<Buffer> | Iterable<Buffer>,
 ): Promise<Content> {
   const hash = createHash("sha256");
-  const pending: Buffer[] = [];
-  let [size, written, synced] = [0, 0, 0];
-  let spool: { path: string; file: FileHandle } | undefined;
-
-  async function flush(): Promise<string> {
-    if (!spool) {
-      const path = join(hold.app.tempDir, newId());
-      spool = { path, file: await open(path, "wx") };
-    }
-    await spool.file.writeFile(Buffer.concat(pending.splice(0)));
-    written = size;
-    if (written - synced >= BYTES_PER_SYNC) {
-      await spool.file.datasync();
-      synced = written;
-    }
-    return spool.path;
-  }
-
+  const spool = new Spool(hold.app);
   try {
     for await (const chunk of chunks) {
       hash.update(chunk);
-      pending.push(chunk);
-      size += chunk.length;
-      if (size - written >= BYTES_PER_WRITE) await flush();
+      await spool.append(chunk);
     }
+    const { size } = spool;
     const sha256 = hash.digest("hex");
-    if (size <= MAX_INLINE_BYTES) return { size, sha256, body: Buffer.concat(pending) };
-    await hold.addFile(sha256, await flush());
+    if (size <= MAX_INLINE_BYTES) return { size, sha256, body: spool.toBuffer() };
+    await hold.addFile(sha256, await spool.toFile());
     return { size, sha256, body: null };
   } finally {
-    if (spool) await Promise.all([spool.file.close(), rm(spool.path, { force: true })]);
+    await spool.discard();
   }
 }
 

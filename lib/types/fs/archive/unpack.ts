@@ -1,9 +1,6 @@
-import { readSync } from "node:fs";
-import { type FileHandle, open, rm } from "node:fs/promises";
-import { join } from "node:path";
-import { newId } from "@/lib/core/ids";
-import { MAX_ARCHIVE_BYTES, MIB } from "@/lib/core/limits";
+import { MAX_ARCHIVE_BYTES } from "@/lib/core/limits";
 import { type BlobHold, withHold } from "@/lib/primitives/content/blobs";
+import { Spool } from "@/lib/primitives/content/spool";
 import {
   type ContentAttrs,
   contentItem,
@@ -33,17 +30,12 @@ interface Spooled {
 
 async function spoolEntries(
   entries: AsyncIterable<TarEntry>,
-  spool: FileHandle,
+  spool: Spool,
   hold: BlobHold,
   requireRoomFor: (bytes: number) => void,
 ): Promise<Spooled> {
   const spooled: Spooled = { files: new Map(), dirs: new Set(), skipped: [] };
-  const pending: Buffer[] = [];
-  let [total, end, written] = [0, 0, 0];
-  const flush = (): Promise<void> => {
-    written = end;
-    return spool.writeFile(Buffer.concat(pending.splice(0)));
-  };
+  let total = 0;
   for await (const entry of entries) {
     const { path, kind } = entry;
     if (kind === "other") spooled.skipped.push(path);
@@ -53,31 +45,20 @@ async function spoolEntries(
     requireRoomFor(total);
     const { size, sha256, body } = await storeContent(hold, entry.content);
     const executable = entry.isExecutable || undefined;
-    spooled.files.set(path, { size, sha256, executable, offset: body ? end : undefined });
-    if (!body) continue;
-    pending.push(body);
-    end += size;
-    if (end - written >= MIB) await flush();
+    spooled.files.set(path, { size, sha256, executable, offset: body ? spool.size : undefined });
+    if (body) await spool.append(body);
   }
-  await flush();
+  await spool.toFile();
   return spooled;
 }
 
-/** Without waiting: it runs inside a write, on bytes that were written a moment ago. */
-function readSpooled(spool: FileHandle, { size, offset }: SpooledFile): Buffer | null {
-  if (offset === undefined) return null;
-  const body = Buffer.allocUnsafe(size);
-  if (readSync(spool.fd, body, 0, size, offset) !== size) throw new Error("the spool is cut short");
-  return body;
-}
-
-function writeEntries({ files, dirs, skipped }: Spooled, spool: FileHandle): SlicedWork<Unpacked> {
+function writeEntries({ files, dirs, skipped }: Spooled, spool: Spool): SlicedWork<Unpacked> {
   return async function* (first) {
     let draft = first;
     const knownDirs = new Set<string>();
     for (const [path, file] of files) {
-      const content = { ...file, body: readSpooled(spool, file) };
-      const item = contentItem(path, content, { executable: file.executable });
+      const body = file.offset === undefined ? null : spool.read(file.offset, file.size);
+      const item = contentItem(path, { ...file, body }, { executable: file.executable });
       await putEntry(draft, await findSlot(draft, path), item, knownDirs);
       draft = yield;
     }
@@ -98,8 +79,7 @@ export async function unpackArchive(
   upload: Upload,
 ): Promise<Unpacked> {
   const requireRoomFor = await roomCheck(ctx);
-  const path = join(ctx.app.tempDir, newId());
-  const spool = await open(path, "wx+");
+  const spool = new Spool(ctx.app);
   try {
     return await withHold(ctx.app, async (hold) => {
       const entries = readTar(chunksOf(upload, MAX_ARCHIVE_BYTES), dir);
@@ -108,6 +88,6 @@ export async function unpackArchive(
       return writeLarge(ctx, change, writeEntries(spooled, spool));
     });
   } finally {
-    await Promise.all([spool.close(), rm(path, { force: true })]);
+    await spool.discard();
   }
 }
