@@ -78,6 +78,7 @@ describe.each([
     expect(headers).toMatchObject({
       "content-type": "text/html",
       "x-content-type-options": "nosniff",
+      "cross-origin-resource-policy": "same-origin",
     });
     expect(headers["content-security-policy"]).toMatch(/^sandbox;/);
     expect(headers["content-disposition"]).toMatch(/^inline; [ -~]*%E6%97%A5%E6%9C%AC[ -~]*$/);

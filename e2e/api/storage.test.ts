@@ -110,6 +110,7 @@ describe("signed URLs", () => {
     expect(await get.text()).toBe("ello");
     for (const { headers } of [put, get]) {
       expect(headers.get("access-control-allow-origin")).toBe("*");
+      expect(headers.get("cross-origin-resource-policy")).toBe("cross-origin");
     }
   });
 

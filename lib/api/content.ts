@@ -73,6 +73,8 @@ export function contentReply(request: Incoming, download: Download): Reply {
     "cache-control": "private, no-cache",
     "x-content-type-options": "nosniff",
     "content-security-policy": SANDBOX,
+    // The console's cookie would otherwise let a page on another port embed them.
+    "cross-origin-resource-policy": "same-origin",
     // Also in a 304, since they can change while the bytes stay the same.
     "content-type": download.contentType,
     "content-disposition": contentDisposition(posix.basename(download.key), { type: "inline" }),

@@ -10,10 +10,10 @@ import { createInputReader } from "./input";
 import { errorReply, jsonReply, Reply } from "./reply";
 import {
   ANY_ORIGIN,
+  admitSignedUrl,
   asSignedUrlError,
   looksSigned,
   requireUnexpired,
-  verifySignedUrl,
 } from "./signed-urls";
 
 /** Answers one request. It never throws. */
@@ -34,19 +34,16 @@ export function createServe(definition: RouteDefinition): Serve {
     let reply: Reply;
     const isSigned = access.caller !== "anyone" && looksSigned(request);
     try {
-      if (isSigned) {
-        const call = verifySignedUrl(app, definition, request);
-        Object.assign(request, { query: "", maxBodyBytes: call.maxBytes });
+      const signed = isSigned ? admitSignedUrl(app, definition, request) : undefined;
+      if (access.caller !== "anyone") {
         await app.store.read(async (tx) => {
-          ctx = { app, action, caller: await callerOfId(tx, call.signer, app.now()) };
-          requireUnexpired(call, app.now());
-          await authorise(tx, ctx, access, request.params);
-        });
-      } else if (access.caller !== "anyone") {
-        await app.store.read(async (tx) => {
-          ctx = { app, action, caller: await authenticate(tx, request, app.now()) };
-          meter(app).countKeyUse(ctx.caller.id);
-          if (changesByCookie(request)) requireSameOrigin(request);
+          const caller = await (signed
+            ? callerOfId(tx, signed.signer, app.now())
+            : authenticate(tx, request, app.now()));
+          ctx = { app, action, caller };
+          if (signed) requireUnexpired(signed, app.now());
+          else if (changesByCookie(request)) requireSameOrigin(request);
+          meter(app).countKeyUse(caller.id);
           await authorise(tx, ctx, access, request.params);
         });
       }

@@ -10,6 +10,7 @@ import { decodeParams } from "./url-input";
 export const ANY_ORIGIN: Headers = {
   "access-control-allow-origin": "*",
   "access-control-expose-headers": "*",
+  "cross-origin-resource-policy": "cross-origin",
 };
 
 export function looksSigned({ query }: Incoming): boolean {
@@ -20,15 +21,18 @@ function refusal(reason: string): ApiError {
   return new ApiError("forbidden", `the signed URL is not valid: ${reason}`);
 }
 
-export function verifySignedUrl(
+/** Checks the signature. The route then sees no query, and only the limit that was signed. */
+export function admitSignedUrl(
   app: App,
   { access, action }: RouteDefinition,
   request: Incoming,
 ): SignedCall {
   const name = { action, params: decodeParams(request.params) };
   const call = access.takesSignedUrl && readSignedQuery(app, name, request.query);
-  if (call) return call;
-  throw refusal("it was signed for another method or path, or has been changed");
+  if (!call) throw refusal("it was signed for another method or path, or has been changed");
+  request.query = "";
+  request.maxBodyBytes = call.maxBytes;
+  return call;
 }
 
 export function requireUnexpired({ expiresAt }: SignedCall, now: number): void {
