@@ -11,6 +11,7 @@ import type { Duplex } from "node:stream";
 import { errorReply, jsonReply, type Reply } from "@/lib/api/reply";
 import { ApiError, StartupError } from "@/lib/core/errors";
 import { KIB, MINUTE_MS, SECOND_MS } from "@/lib/core/limits";
+import { nextTurn } from "@/lib/core/pace";
 import type { App } from "@/lib/workspace/app";
 import type { Config } from "./config";
 import { type Handler, lazyNext, withConsoleHeaders } from "./console";
@@ -99,6 +100,7 @@ export class Listener {
         if (request.headers.expect) response.writeContinue();
         return this.next(request, response);
       }
+      await nextTurn();
       const query = url.slice(path.length + 1);
       reply = await route.serve(this.app, new NodeIncoming(request, response, params, query));
     }
