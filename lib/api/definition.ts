@@ -17,7 +17,8 @@ export interface Incoming {
   hasBody: boolean;
   /** The limit that its signed URL sets. */
   maxBodyBytes?: number;
-  /** Call it at most once. */
+  /** The whole body, if all of it has arrived. Use this or `stream`, at most once. */
+  arrivedBody?(): Buffer | undefined;
   stream(): Readable;
   /** Aborts when the caller goes away. */
   signal(): AbortSignal;

@@ -73,7 +73,7 @@ export async function readJsonBody(
   maxBytes: number,
 ): Promise<unknown> {
   if (Number(request.headers["content-length"]) > maxBytes) throw tooLarge(maxBytes);
-  const text = decode(await collect(request.stream(), maxBytes));
+  const text = decode(request.arrivedBody?.() ?? (await collect(request.stream(), maxBytes)));
   if (!/\S/.test(text)) return {};
   const steps = new JsonReader(text, raw.names, raw.maxChars).read();
   for (;;) {

@@ -2,6 +2,7 @@ import { ApiError, quote } from "@/lib/core/errors";
 
 /** Decodes once. Node gives a URL's unescaped bytes as Latin-1, so those are escaped first. */
 function percentDecode(text: string, field: string): string {
+  if (!/[%\x80-\xff]/.test(text)) return text;
   try {
     return decodeURIComponent(
       text.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16)}`),

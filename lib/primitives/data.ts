@@ -78,7 +78,7 @@ export async function applyWrite<T>(
   const made = typeof change === "function" ? change(result) : change;
   if (made) {
     await draft.save();
-    await recordAudit(tx, ctx, { ...made, primitive, changesData: true });
+    await recordAudit(tx, ctx, { primitive, changesData: true, ...made });
   }
   return result;
 }

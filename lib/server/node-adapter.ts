@@ -21,6 +21,10 @@ export class NodeIncoming implements Incoming {
     this.hasBody = length !== "0" || encoding !== undefined;
   }
 
+  arrivedBody(): Buffer | undefined {
+    return (this.request.complete && this.request.read()) || undefined;
+  }
+
   stream(): Readable {
     // Only now, so that a caller who is refused is never asked to send the body.
     if (this.headers.expect) this.response.writeContinue();

@@ -24,7 +24,8 @@ export async function openApp(config: Config, stopping: AbortSignal): Promise<Ap
   const { root, dataDir } = config;
   process.umask(0o077);
   makePrivateFolder(dataDir);
-  const store = new SqliteStore(dataDir, join(root, "drizzle"));
+  const workersDir = join(root, "dist");
+  const store = new SqliteStore(dataDir, join(root, "drizzle"), workersDir);
 
   // Only now that the folder is locked. The name is one that no folder of the owner's would have.
   const tempDir = join(dataDir, "primitives.tmp");
@@ -42,7 +43,7 @@ export async function openApp(config: Config, stopping: AbortSignal): Promise<Ap
     now: Date.now,
     dataDir,
     tempDir,
-    workersDir: join(root, "dist"),
+    workersDir,
     masterKey: config.masterKey ?? (await masterKeyFromFile(dataDir, !(await hasWorkspace(store)))),
     environmentKey: config.accountKey,
     embeddings: config.embeddings,

@@ -29,6 +29,8 @@ export interface Writer extends Reader {
   run<Params>(query: Query<Params, unknown>, params: Params): Promise<number>;
   /** Later loads and queries see the value, as if it were saved at once. */
   stage<Key extends CellKey, Value>(cell: WritableCell<Key, Value>, key: Key, value: Value): void;
+  /** Runs a query just before the commit, which is cheaper. Nothing in the write sees its effect. */
+  defer<Params>(query: Query<Params, unknown>, params: Params): void;
   /** Saves staged cells now, for those whose saving depends on what is about to change. */
   saveCells(): Promise<void>;
   /** Runs once this write is durable, and never if it fails. The callback must not throw. */

@@ -45,8 +45,8 @@ export function splitTargets(joined: string): string[] {
 }
 
 /** Call it in the write that makes the change, so that both commit or neither does. */
-export function recordAudit(tx: Writer, ctx: Context, event: AuditEvent): Promise<unknown> {
-  return tx.run(insertAuditEntry, {
+export async function recordAudit(tx: Writer, ctx: Context, event: AuditEvent): Promise<void> {
+  tx.defer(insertAuditEntry, {
     at: ctx.app.now(),
     actor_id: ctx.caller.id,
     actor_name: ctx.caller.name,

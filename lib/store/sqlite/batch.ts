@@ -12,6 +12,7 @@ interface Staged {
 /** The writes of one commit. Each runs in a savepoint, so that it can fail alone. */
 export class Batch implements Writer {
   readonly callbacks: (() => void)[] = [];
+  private readonly deferred: (() => void)[] = [];
   private readonly cells = new CellCache();
   private readonly staged = new Map<string, Staged>();
   /** What `staged` held before each change that the running write made to it. */
@@ -24,6 +25,7 @@ export class Batch implements Writer {
     run: async (query, params) => this.connection.run(query, params),
     load: (cell, key) => this.load(cell, key),
     stage: (cell, key, value) => this.stage(cell, key, value),
+    defer: (query, params) => this.defer(query, params),
     saveCells: () => this.saveCells(),
     afterCommit: (callback) => this.afterCommit(callback),
   };
@@ -32,12 +34,14 @@ export class Batch implements Writer {
 
   async attempt<T>(work: (tx: Writer) => Promise<T>): Promise<T> {
     const callbackCount = this.callbacks.length;
+    const deferredCount = this.deferred.length;
     this.undo = [];
     this.connection.command("SAVEPOINT one_write");
     try {
       return await work(this);
     } catch (error) {
       this.callbacks.length = callbackCount;
+      this.deferred.length = deferredCount;
       this.cells.clear();
       for (const [id, before] of this.undo.reverse()) {
         if (before) this.staged.set(id, before);
@@ -82,6 +86,16 @@ export class Batch implements Writer {
     this.undo.push([id, this.staged.get(id)]);
     this.staged.set(id, { cell, key, value } as Staged);
     this.cells.set(cell.name, key, Promise.resolve(value));
+  }
+
+  defer<Params>(query: Query<Params, unknown>, params: Params): void {
+    this.deferred.push(() => this.connection.run(query, params));
+  }
+
+  /** The last step before the commit. */
+  async finish(): Promise<void> {
+    await this.saveCells();
+    for (const run of this.deferred) run();
   }
 
   afterCommit(callback: () => void): void {

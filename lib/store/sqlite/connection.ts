@@ -3,7 +3,7 @@ import type { Placeholder } from "drizzle-orm";
 import { SQLiteSyncDialect } from "drizzle-orm/sqlite-core";
 import type { Query } from "@/lib/store/query";
 
-const CACHE_KIB = 32 * 1024;
+const CACHE_KIB = 64 * 1024;
 
 const dialect = new SQLiteSyncDialect();
 
@@ -26,19 +26,19 @@ export class Connection {
 
   all<Params, Row>(query: Query<Params, Row>, params: Params): Row[] {
     const { statement, names } = this.prepare(query);
-    const rows = statement.all(bind(names, params));
+    const rows = statement.all(...bind(names, params));
     return query.decode ? (rows as never[]).map(query.decode) : (rows as Row[]);
   }
 
   one<Params, Row>(query: Query<Params, Row>, params: Params): Row | undefined {
     const { statement, names } = this.prepare(query);
-    const row = statement.get(bind(names, params));
+    const row = statement.get(...bind(names, params));
     return row && query.decode ? query.decode(row as never) : (row as Row | undefined);
   }
 
   run<Params>(query: Query<Params, unknown>, params: Params): number {
     const { statement, names } = this.prepare(query);
-    return statement.run(bind(names, params)).changes;
+    return statement.run(...bind(names, params)).changes;
   }
 
   /** Runs transaction control, such as `BEGIN`. */

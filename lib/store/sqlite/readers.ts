@@ -13,6 +13,8 @@ class ReadView implements Reader {
 
   constructor(readonly connection: Connection) {
     connection.command("BEGIN");
+    // A transaction only fixes its view at its first read.
+    connection.command("PRAGMA schema_version");
   }
 
   async all<Params, Row>(query: Query<Params, Row>, params: Params): Promise<Row[]> {
@@ -36,8 +38,7 @@ export class Readers {
   constructor(private readonly file: string) {}
 
   async read<T>(work: (tx: Reader) => Promise<T>): Promise<T> {
-    this.current ??= new ReadView(this.idle.pop() ?? new Connection(this.file));
-    const view = this.current;
+    const view = this.hold();
     view.users++;
     try {
       return await work(view);
@@ -51,7 +52,13 @@ export class Readers {
     }
   }
 
-  /** Makes later reads begin anew. It comes before a commit, so that the log can be reset. */
+  /** Has reads see the store as it is now, until `retire`. */
+  hold(): ReadView {
+    this.current ??= new ReadView(this.idle.pop() ?? new Connection(this.file));
+    return this.current;
+  }
+
+  /** Makes later reads begin anew. */
   retire(): void {
     const view = this.current;
     this.current = undefined;

@@ -1,11 +1,15 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { sql } from "drizzle-orm";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { isDiskFull } from "@/lib/store/disk-full";
 import { groupCell, insertGroup, selectGroups } from "@/lib/store/queries/groups";
+import { insertRecord } from "@/lib/store/queries/records";
 import { query } from "@/lib/store/query";
 import type { Writer } from "@/lib/store/store";
 import { withTempStore } from "@/lib/testing/temp-store";
+import { WriteAheadLog } from "./write-ahead-log";
 
 const group = (name) => ({
   name,
@@ -56,6 +60,44 @@ test("a read keeps one view across a commit, and the next read sees the commit",
       expect(await listAll(tx)).toEqual([]);
       expect(await store.read(listAll)).toHaveLength(1);
     });
+  }));
+
+test("a write is neither answered nor seen until the log is synced", () =>
+  withTempStore(async (store) => {
+    const { sync } = WriteAheadLog.prototype;
+    let isAnswered = false;
+    const duringSync: unknown[] = [];
+    vi.spyOn(WriteAheadLog.prototype, "sync").mockImplementationOnce(async function (
+      this: WriteAheadLog,
+    ) {
+      await setImmediate();
+      duringSync.push(isAnswered, await store.read(listAll));
+      return sync.call(this);
+    });
+    await store.write((tx) => tx.run(insertGroup, group("a")));
+    isAnswered = true;
+    expect(duringSync).toEqual([false, []]);
+    expect(await store.read(listAll)).toHaveLength(1);
+  }));
+
+test("the log starts again under steady writes and reads, and so stays small", () =>
+  withTempStore(async (store, folder) => {
+    const megabyte = "x".repeat(1 << 20);
+    for (let index = 0; index < 200; index++) {
+      await store.write((tx) =>
+        tx.run(insertRecord, {
+          line: 1,
+          key: `${index}`,
+          epoch: 0,
+          meta: "",
+          text: megabyte,
+          bytes: null,
+          blob: null,
+        }),
+      );
+      await store.read(listAll);
+    }
+    expect(statSync(join(folder, "primitives.db-wal")).size).toBeLessThan(80 << 20);
   }));
 
 test("when the file cannot grow, every write that was answered is there and no other", () =>

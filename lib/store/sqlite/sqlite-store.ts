@@ -5,10 +5,10 @@ import { Connection } from "./connection";
 import { lockFolder } from "./folder-lock";
 import { migrateSchema } from "./migrate";
 import { Readers } from "./readers";
+import { WriteAheadLog } from "./write-ahead-log";
 import { WriteQueue } from "./write-queue";
 
-const CHECKPOINT_PAGES = 4000;
-const MAX_IDLE_LOG_BYTES = 32 * MIB;
+const MAX_IDLE_LOG_BYTES = 64 * MIB;
 /** Fewer free pages than this are left for the next writes to use. */
 const SPARE_PAGES = 64;
 const PAGES_PER_RECLAIM = 256;
@@ -17,10 +17,11 @@ export class SqliteStore implements Store {
   private readonly unlock: () => void;
   private readonly writer: Connection;
   private readonly readers: Readers;
+  private readonly log: WriteAheadLog;
   private readonly writes: WriteQueue;
   private hasReclaimed = false;
 
-  constructor(folder: string, migrationsFolder: string) {
+  constructor(folder: string, migrationsFolder: string, workersDir: string) {
     this.unlock = lockFolder(folder);
     const file = join(folder, "primitives.db");
     this.writer = new Connection(file);
@@ -30,13 +31,13 @@ export class SqliteStore implements Store {
     }
     database.pragma("journal_mode = WAL");
     database.pragma("synchronous = FULL");
-    database.pragma(`wal_autocheckpoint = ${CHECKPOINT_PAGES}`);
     database.pragma(`journal_size_limit = ${MAX_IDLE_LOG_BYTES}`);
     migrateSchema(database, migrationsFolder);
     // From here on, waiting for a lock could only mean waiting for this same thread.
     database.pragma("busy_timeout = 0");
     this.readers = new Readers(file);
-    this.writes = new WriteQueue(this.writer, () => this.readers.retire());
+    this.log = new WriteAheadLog(database, workersDir);
+    this.writes = new WriteQueue(this.writer, this.log, this.readers);
   }
 
   read<T>(work: (tx: Reader) => Promise<T>): Promise<T> {
@@ -59,13 +60,14 @@ export class SqliteStore implements Store {
     // The file only shrinks at a checkpoint. Under load, the usual ones see to that.
     if (this.hasReclaimed && this.writes.isIdle) {
       this.readers.retire();
-      this.hasReclaimed = database.pragma("wal_checkpoint(TRUNCATE)", { simple: true }) !== 0;
+      this.hasReclaimed = !(await this.writes.between(() => this.log.empty()));
     }
     return false;
   }
 
   close(): Promise<void> {
-    return this.writes.whenIdle(() => {
+    return this.writes.between(async () => {
+      await this.log.close();
       this.readers.close();
       this.writer.database.close();
       this.unlock();

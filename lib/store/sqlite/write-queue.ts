@@ -3,6 +3,8 @@ import { Pace } from "@/lib/core/pace";
 import type { Writer } from "@/lib/store/store";
 import { Batch } from "./batch";
 import type { Connection } from "./connection";
+import type { Readers } from "./readers";
+import type { WriteAheadLog } from "./write-ahead-log";
 
 const BATCH_MS = 10;
 
@@ -19,7 +21,8 @@ export class WriteQueue {
 
   constructor(
     private readonly connection: Connection,
-    private readonly beforeCommit: () => void,
+    private readonly log: WriteAheadLog,
+    private readonly readers: Readers,
   ) {}
 
   write<T>(work: (tx: Writer) => Promise<T>): Promise<T> {
@@ -29,10 +32,12 @@ export class WriteQueue {
     });
   }
 
-  /** Runs `work` at a moment when no transaction is open. */
-  async whenIdle<T>(work: () => T): Promise<T> {
+  /** Runs `work` while no transaction is open. Writes wait for it. */
+  async between<T>(work: () => Promise<T>): Promise<T> {
     while (this.draining) await this.draining;
-    return work();
+    const result = work();
+    this.draining = Promise.allSettled([result]).then(() => this.drain());
+    return result;
   }
 
   get isIdle(): boolean {
@@ -44,11 +49,12 @@ export class WriteQueue {
       // Requests that have already arrived get to join this commit.
       await setImmediate();
       await this.commitBatch();
+      if (await this.log.checkpointIfDue()) this.readers.retire();
     }
     this.draining = undefined;
   }
 
-  /** No write is answered before the commit, not even a refused one: it saw the others. */
+  /** No write is answered before the sync, not even a refused one: it saw the others. */
   private async commitBatch(): Promise<void> {
     const batch = new Batch(this.connection);
     const answers: (() => void)[] = [];
@@ -66,8 +72,9 @@ export class WriteQueue {
           answers.push(() => reject(error));
         }
       } while (taken < this.waiting.length && !pace.isTurnOver);
-      await batch.saveCells();
-      this.beforeCommit();
+      await batch.finish();
+      // Reads must not show what a power cut could still take back.
+      this.readers.hold();
       this.connection.command("COMMIT");
     } catch (error) {
       if (batch.isOpen) this.connection.command("ROLLBACK");
@@ -75,6 +82,8 @@ export class WriteQueue {
       return;
     }
     this.waiting.splice(0, taken);
+    await this.log.sync();
+    this.readers.retire();
     for (const answer of answers) answer();
     for (const callback of batch.callbacks) callback();
   }
