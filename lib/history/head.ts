@@ -14,7 +14,7 @@ import type { LineRow } from "@/lib/store/schema/history";
 import type { Writer } from "@/lib/store/store";
 import { countRows, loadAncestors, loadLine, type Point } from "./lines";
 import { isLive } from "./look-up";
-import { View } from "./view";
+import { type Entry, View } from "./view";
 
 function rowOf(
   { id: line, epoch }: LineRow,
@@ -47,51 +47,68 @@ export class Head extends View {
    * `blob` is the hash of a blob to keep for as long as any view has this value.
    */
   async put(key: string, meta: string, body: Body = null, blob?: string): Promise<void> {
-    await this.write(await loadLine(this.tx, this.line), key, meta, body, blob);
-  }
-
-  /** A faster `put`, for a key that has never been used, such as one that holds a new id. */
-  async add(key: string, meta: string, body: Body = null): Promise<void> {
-    const row = rowOf(await loadLine(this.tx, this.line), key, meta, body);
-    await countRows(this.tx, this.line, await this.tx.run(insertRecord, row));
-  }
-
-  async delete(key: string): Promise<void> {
     const line = await loadLine(this.tx, this.line);
-    // A fold under way may yet bring in a row, or take away the tombstone, beneath this key.
-    const needsTombstone =
-      line.is_receiving_fold || (await isLiveBeneath(this.tx, line.id, line.held_epoch + 1, key));
-    if (needsTombstone) await this.write(line, key, null, null);
-    else await this.dropUnheld(line, key);
+    await countRows(this.tx, line.id, await this.write(line, rowOf(line, key, meta, body, blob)));
   }
 
-  private async dropUnheld({ id, epoch, held_epoch }: LineRow, key: string): Promise<void> {
-    const { tx } = this;
-    const hasOneUnheldEpoch = held_epoch === epoch - 1;
-    if (hasOneUnheldEpoch && (await tx.run(deletePlainRecord, { line: id, key, epoch })) > 0) {
-      await countRows(tx, id, -1);
-    } else {
-      await dropRows(tx, deleteRecordsAbove, { line: id, key, epoch: held_epoch });
+  async putAll(entries: readonly Entry[]): Promise<void> {
+    const line = await loadLine(this.tx, this.line);
+    let added = 0;
+    for (const { key, meta, body } of entries) {
+      added += await this.write(line, rowOf(line, key, meta, body));
     }
+    await countRows(this.tx, line.id, added);
   }
 
-  private async write(
-    line: LineRow,
-    key: string,
-    meta: string | null,
-    body: Body,
-    blob?: string,
-  ): Promise<void> {
-    const row = rowOf(line, key, meta, body, blob);
+  /** A faster `putAll`, for keys that have never been used, such as those that hold a new id. */
+  async addAll(entries: readonly Entry[]): Promise<void> {
+    const line = await loadLine(this.tx, this.line);
+    let added = 0;
+    for (const { key, meta, body } of entries) {
+      added += await this.tx.run(insertRecord, rowOf(line, key, meta, body));
+    }
+    await countRows(this.tx, line.id, added);
+  }
+
+  delete(key: string): Promise<void> {
+    return this.deleteAll([key]);
+  }
+
+  async deleteAll(keys: readonly string[]): Promise<void> {
+    const { tx } = this;
+    const line = await loadLine(tx, this.line);
+    const { id, epoch, held_epoch } = line;
+    const beneath = await chainBeneath(tx, id, held_epoch + 1);
+    const hasOneUnheldEpoch = held_epoch === epoch - 1;
+    let added = 0;
+    for (const key of keys) {
+      // A fold under way may yet bring in a row, or take away the tombstone, beneath this key.
+      if (line.is_receiving_fold || (beneath.length > 0 && (await isLive(tx, beneath, key)))) {
+        added += await this.write(line, rowOf(line, key, null, null));
+      } else if (hasOneUnheldEpoch && (await tx.run(deletePlainRecord, { line: id, key, epoch }))) {
+        added--;
+      } else {
+        await this.dropUnheld(line, key);
+      }
+    }
+    await countRows(tx, id, added);
+  }
+
+  private dropUnheld({ id, held_epoch }: LineRow, key: string): Promise<void> {
+    return dropRows(this.tx, deleteRecordsAbove, { line: id, key, epoch: held_epoch });
+  }
+
+  /** Returns how many rows it inserted, which the caller must count. */
+  private async write(line: LineRow, row: RecordId & Columns): Promise<number> {
     // Two statements rather than an upsert, because folds need to know the line's size.
-    if ((await this.tx.run(updateRecord, row)) > 0) return;
-    if (line.held_epoch < line.epoch - 1) await this.dropUnheld(line, key);
+    if ((await this.tx.run(updateRecord, row)) > 0) return 0;
+    if (line.held_epoch < line.epoch - 1) await this.dropUnheld(line, row.key);
     if ((await this.tx.run(insertRecord, row)) === 0) {
       // The row in the way names a blob.
       await dropRows(this.tx, deleteRecord, row);
       await this.tx.run(insertRecord, row);
     }
-    await countRows(this.tx, line.id, 1);
+    return 1;
   }
 }
 
@@ -102,6 +119,11 @@ export async function dropRows(tx: Writer, removal: RecordRemoval, id: RecordId)
   await countRows(tx, id.line, -hashes.length);
 }
 
+async function chainBeneath(tx: Writer, line: number, epoch: number): Promise<Point[]> {
+  const ancestors = await loadAncestors(tx, line);
+  return epoch > 0 ? [{ line, epoch: epoch - 1 }, ...ancestors] : ancestors;
+}
+
 /** Whether a key would be live without its rows from this epoch up. */
 export async function isLiveBeneath(
   tx: Writer,
@@ -109,6 +131,5 @@ export async function isLiveBeneath(
   epoch: number,
   key: string,
 ): Promise<boolean> {
-  const ancestors = await loadAncestors(tx, line);
-  return isLive(tx, epoch > 0 ? [{ line, epoch: epoch - 1 }, ...ancestors] : ancestors, key);
+  return isLive(tx, await chainBeneath(tx, line, epoch), key);
 }

@@ -30,6 +30,18 @@ export abstract class View {
     return found?.meta === null ? undefined : (found as Value | undefined);
   }
 
+  /** The values of those keys that have one. */
+  async getAll(keys: readonly string[]): Promise<Entry[]> {
+    const chain = await this.chain();
+    const entries: Entry[] = [];
+    for (const key of keys) {
+      const found = await lookUp(this.tx, chain, key, "whole");
+      if (typeof found?.meta === "string")
+        entries.push({ key, meta: found.meta, body: found.body });
+    }
+    return entries;
+  }
+
   async getMeta(key: string): Promise<string | undefined> {
     return (await this.get(key, "meta"))?.meta;
   }
