@@ -40,6 +40,7 @@ export class JobIndex {
   /** Make no change to the index until this has ended. */
   async *runs(start = "", end?: string): AsyncGenerator<Run> {
     for (const lane of this.lanes) {
+      if (end !== undefined && lane.floor >= end) return;
       const prefix = this.prefix + lane.id;
       let isFirst = start <= lane.floor;
       const range = { ...prefixRange(prefix), start: prefix + (isFirst ? lane.floor : start) };

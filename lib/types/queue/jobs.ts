@@ -33,22 +33,18 @@ export interface StoredJob {
   body: string | null;
 }
 
+function textOrNull(text: string | null): string {
+  return text === null ? "null" : JSON.stringify(text);
+}
+
+/** A JSON list. `JSON.stringify` takes several times as long over it. */
 export function encodeJob(job: StoredJob, place: string): string {
   const { lease } = job;
-  return JSON.stringify([
-    job.serial,
-    job.state,
-    place,
-    job.priority,
-    job.attempts,
-    job.max_attempts,
-    job.available_at,
-    job.created_at,
-    job.last_error,
-    job.dedup_key,
-    lease && [lease.era, lease.expires_at, lease.secret],
-    job.bodyBytes,
-  ]);
+  return (
+    `[${job.serial},"${job.state}","${place}",${job.priority},${job.attempts},${job.max_attempts},` +
+    `${job.available_at},${job.created_at},${textOrNull(job.last_error)},${textOrNull(job.dedup_key)},` +
+    `${lease && `[${lease.era},${lease.expires_at},"${lease.secret}"]`},${job.bodyBytes}]`
+  );
 }
 
 export function decodeJob(id: string, { meta, body }: Value): StoredJob {

@@ -1,4 +1,5 @@
 import { KIB } from "@/lib/core/limits";
+import type { Entry } from "@/lib/history/view";
 import type { Draft } from "@/lib/primitives/draft";
 import { Clock } from "./clock";
 import { asOf, encodeJob, NO_PLACE, type StoredJob, sizeOf } from "./jobs";
@@ -40,14 +41,16 @@ export class QueueDraft extends Queue {
   async apply(moves: readonly Move[]): Promise<void> {
     if (moves.length === 0) return;
     await this.leaveRuns(moves.map(({ from }) => from).filter((job) => job !== undefined));
+    const erased: string[] = [];
     for (const move of moves) {
       const { from, to } = move;
       const bytes = sizeOf(to) - sizeOf(from);
       this.header.bytes += bytes;
       this.draft.count((to ? 1 : 0) - (from ? 1 : 0), bytes);
       if (heldDedupKey(from) !== heldDedupKey(to)) await this.updateHolders(move);
-      if (from && !to) await this.erase(from);
+      if (from && !to) erased.push(...this.recordsOf(from));
     }
+    await this.draft.head.deleteAll(erased);
     for (const run of intoRuns(moves.map(({ to }) => to).filter((job) => job !== undefined))) {
       await this.saveRun(run);
     }
@@ -93,22 +96,21 @@ export class QueueDraft extends Queue {
       position,
       ids: jobs.map(({ id }) => id),
     });
+    const changed: Entry[] = [];
+    const added: Entry[] = [];
     for (const job of jobs) {
-      const [key, meta] = [this.key("job", job.id), encodeJob(job, place)];
-      if (job.place !== NO_PLACE) {
-        await draft.head.put(key, meta, job.body);
-      } else if (job.bodyBytes > MAX_INLINE_BODY_BYTES) {
-        await draft.head.add(key, meta);
-        await draft.head.add(this.key("body", job.id), "", job.body);
-      } else {
-        await draft.head.add(key, meta, job.body);
-      }
+      const [key, bodyKey] = this.recordsOf(job);
+      const entry = { key, meta: encodeJob(job, place), body: bodyKey ? null : job.body };
+      (job.place === NO_PLACE ? added : changed).push(entry);
+      if (bodyKey && job.place === NO_PLACE) added.push({ key: bodyKey, meta: "", body: job.body });
     }
+    await draft.head.putAll(changed);
+    await draft.head.addAll(added);
   }
 
-  private async erase({ id, bodyBytes }: StoredJob): Promise<void> {
-    await this.draft.head.delete(this.key("job", id));
-    if (bodyBytes > MAX_INLINE_BODY_BYTES) await this.draft.head.delete(this.key("body", id));
+  private recordsOf({ id, bodyBytes }: StoredJob): [job: string, ...body: string[]] {
+    const key = this.key("job", id);
+    return bodyBytes > MAX_INLINE_BODY_BYTES ? [key, this.key("body", id)] : [key];
   }
 
   /** A key can have several holders, since a dead job may be redriven after a new one was sent. */

@@ -60,18 +60,14 @@ export class Queue {
 
   /** As it was saved; see `asOf`. */
   async job(id: string): Promise<StoredJob | undefined> {
-    const value = await this.view.get(this.key("job", id));
-    return value && decodeJob(id, value);
+    return (await this.jobs([id]))[0];
   }
 
   /** Those that exist, in the order asked for. */
   async jobs(ids: readonly string[]): Promise<StoredJob[]> {
-    const jobs: StoredJob[] = [];
-    for (const id of ids) {
-      const job = await this.job(id);
-      if (job) jobs.push(job);
-    }
-    return jobs;
+    const prefix = this.key("job", "");
+    const entries = await this.view.getAll(ids.map((id) => prefix + id));
+    return entries.map((entry) => decodeJob(entry.key.slice(prefix.length), entry));
   }
 
   /** Oldest first. */
