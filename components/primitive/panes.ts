@@ -9,4 +9,5 @@ export const PANES: Partial<Record<PrimitiveType, () => Promise<ComponentType>>>
   db: async () => (await import("@/components/db/db-pane")).DbPane,
   kv: async () => (await import("@/components/kv/kv-pane")).KvPane,
   memory: async () => (await import("@/components/memory/memory-pane")).MemoryPane,
+  queue: async () => (await import("@/components/queue/queue-pane")).QueuePane,
 };

@@ -1,0 +1,76 @@
+import { ListOrdered } from "lucide-react";
+import type { ReactNode } from "react";
+import { usePages } from "@/components/api/queries";
+import { usePrimitive } from "@/components/primitive/context";
+import { CurlButton } from "@/components/ui/curl";
+import { formatCount, plural } from "@/components/ui/format";
+import { Toolbar } from "@/components/ui/layout";
+import { Empty, ListStates, NotAllowed } from "@/components/ui/states";
+import { actionsColumn, type Column, RowLink, Table } from "@/components/ui/table";
+import type { JobState, QueueInfo } from "@/lib/types/queue/schemas";
+import { QueueMenu } from "./queue-menu";
+import { LIVE, useExampleCalls } from "./requests";
+import { SendButton } from "./send-dialog";
+import { STATE_NAMES, STATES } from "./states";
+
+function countColumn(state: JobState): Column<QueueInfo> {
+  const color = state === "dead" ? "text-danger" : undefined;
+  return {
+    header: STATES[state].label,
+    className: "justify-end tabular-nums max-md:min-w-11 max-md:-ml-2 md:w-24",
+    cell: (queue) => (
+      <span className={queue[state] === 0 ? "text-muted" : color}>{formatCount(queue[state])}</span>
+    ),
+  };
+}
+
+export function QueueTable(): ReactNode {
+  const { primitive, request, can } = usePrimitive();
+  const listRequest = request("/queues");
+  const canRead = can("queue_receive");
+  const list = usePages<QueueInfo>(listRequest, { ...LIVE, enabled: canRead });
+  const calls = { "List the queues": canRead && listRequest, ...useExampleCalls("jobs") };
+  const name: Column<QueueInfo> = {
+    header: "Queue",
+    className: "flex-1",
+    cell: ({ name }) => (
+      <RowLink href={`/primitives/${primitive.id}?queue=${name}`}>{name}</RowLink>
+    ),
+  };
+  const menu = actionsColumn<QueueInfo>((queue) => (
+    <span className="relative">
+      <QueueMenu queue={queue} />
+    </span>
+  ));
+  return (
+    <>
+      <Toolbar>
+        <span className="flex-1 text-muted">
+          {list.items.length > 0 &&
+            `${list.hasMore ? "Over " : ""}${plural(list.items.length, "queue")}`}
+        </span>
+        <CurlButton calls={calls} />
+        <SendButton />
+      </Toolbar>
+      {canRead ? (
+        <ListStates
+          list={list}
+          empty={
+            <Empty icon={ListOrdered} title="No queues yet">
+              A queue is made by the first job that is sent to it.
+            </Empty>
+          }
+        >
+          <Table
+            label="Queues"
+            list={list}
+            keyOf={({ name }) => name}
+            columns={[name, ...STATE_NAMES.map(countColumn), can("queue_manage") && menu]}
+          />
+        </ListStates>
+      ) : (
+        <NotAllowed needs="queue_receive" />
+      )}
+    </>
+  );
+}
