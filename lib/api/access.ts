@@ -68,9 +68,15 @@ export function dataCallWithAny(
 /** A context in the making: it gains its primitive once that is known to be in reach. */
 export type Admission = Context & Partial<PrimitiveContext>;
 
-function requireType({ primitive: served }: Access, type: TypeDefinition): void {
-  if (typeof served === "function" ? served(type) : served === "any" || served === type.name)
-    return;
+export function serves({ primitive: served }: Access, type: TypeDefinition): boolean {
+  return typeof served === "function"
+    ? Boolean(served(type))
+    : served === "any" || served === type.name;
+}
+
+function requireType(access: Access, type: TypeDefinition): void {
+  if (serves(access, type)) return;
+  const served = access.primitive;
   const wanted =
     typeof served === "function" ? "does not apply to" : `is for type ${served}, not for`;
   throw new ApiError("wrong_type", `this route ${wanted} a primitive of type ${type.name}`);

@@ -15,6 +15,18 @@ import { type Headers, Reply } from "./reply";
 const SANDBOX =
   "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; media-src 'self'";
 
+export const DOWNLOAD_HEADERS = {
+  Range: "One range of bytes, such as `bytes=0-1023`.",
+  "If-Range": "Send the range only if the content has this ETag, and else all of it.",
+  "If-Match": "Fail with 412 unless the content has this ETag.",
+  "If-None-Match": "Answer 304 if the content has this ETag.",
+};
+
+export const WRITE_CONDITIONS = {
+  "If-Match": "Only if the object has this ETag.",
+  "If-None-Match": "With `*`, only if the object does not exist.",
+};
+
 export function uploadOf(request: Incoming): Upload {
   return {
     size: Number(request.headers["content-length"] ?? 0),

@@ -49,6 +49,8 @@ export interface RouteDefinition<
   summary: string;
   /** What the audit log calls the route's changes and refusals. */
   action: string;
+  /** Its name in the OpenAPI document and the client, where another route has the same action. */
+  operation?: string;
   access: Rule;
   /** The primitive's `id` needs no schema. */
   params?: z.ZodType<Params>;
@@ -57,6 +59,12 @@ export interface RouteDefinition<
   body?: z.ZodType<Body> | "bytes";
   /** It types and documents the answer; answers are not checked against it as they go out. */
   response?: z.ZodType<Answer>;
+  /** The request headers that the handler reads, each with its description. */
+  headers?: Record<string, string>;
+  /** The media type of an answer that is not JSON. */
+  produces?: string;
+  /** The data of each event, for an answer of server-sent events. */
+  event?: z.ZodType;
   /** Default 200, or 204 when the handler returns nothing. */
   status?: number;
   /** A data call's POST takes an `Idempotency-Key` unless it only reads. This overrides that. */

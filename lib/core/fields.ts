@@ -104,13 +104,15 @@ export function rawJson(maxChars: number): z.ZodType<RawJson, RawJson> {
 export const flag = z
   .string()
   .transform((text) => /^(?:1|true|yes|)$/i.test(text))
-  .default(false);
+  .default(false)
+  .meta({ type: "boolean" });
 
 /** A whole number in a query. */
 export const queryInteger = z
   .string()
   .regex(/^-?\d+$/, "must be a whole number")
-  .transform(Number);
+  .transform(Number)
+  .meta({ type: "integer" });
 
 /** A point in time, in a body or a query, read as milliseconds. */
 export const moment = z

@@ -1,6 +1,7 @@
 import { chmodSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { destination, pino } from "pino";
+import { publishDocument } from "@/lib/api/openapi/published";
 import { StartupError } from "@/lib/core/errors";
 import { registerTypes } from "@/lib/primitives/type-definition";
 import { FolderBlobs } from "@/lib/store/blobs/folder-blobs";
@@ -9,6 +10,7 @@ import { TYPES } from "@/lib/types";
 import type { App } from "@/lib/workspace/app";
 import { hasWorkspace, openWorkspace } from "@/lib/workspace/first-start";
 import type { Config } from "./config";
+import { describeApi } from "./describe-api";
 import { masterKeyFromFile } from "./master-key";
 
 function makePrivateFolder(folder: string): void {
@@ -51,6 +53,7 @@ export async function openApp(config: Config, stopping: AbortSignal): Promise<Ap
     services: new Map(),
   };
   registerTypes(app, TYPES);
+  publishDocument(app, describeApi);
   await openWorkspace(app);
   return app;
 }

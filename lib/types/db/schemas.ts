@@ -66,7 +66,9 @@ export const SqlResult = z.object({
   columns: z.array(z.string()),
   rows: z.array(z.array(z.unknown())),
   changes: z.int().describe("Rows that the statement inserted, updated or deleted."),
-  last_insert_rowid: z.int().describe("The rowid of this call's latest insert, or 0."),
+  last_insert_rowid: z
+    .int()
+    .meta({ format: "int64", description: "The rowid of this call's latest insert, or 0." }),
 });
 
 export const SqlResults = z.object({ data: z.array(SqlResult) });

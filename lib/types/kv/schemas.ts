@@ -123,7 +123,8 @@ export const Increment = z.strictObject({
     .transform((by, context) => {
       if (by === undefined || by.text === "null") return 1n;
       return parseInt64(by.text) ?? refuse(context, "must be an integer that fits in 64 bits");
-    }),
+    })
+    .meta({ type: ["integer", "null"], format: "int64", description: "Default 1." }),
   ttl: ttl.nullish(),
   ttl_if_new: ttl.nullish().describe("An expiry for the counter, only if this call creates it."),
 });

@@ -11,6 +11,7 @@ export const GET = route({
   action: "fs.export",
   access: dataRead("fs", "fs_read"),
   query: ArchiveQuery,
+  produces: "application/gzip",
   handle: async (ctx, { query }) =>
     downloadReply("application/gzip", await packArchive(ctx, query.dir)),
 });

@@ -6,6 +6,7 @@ import { AuditEntry, ListAudit } from "@/lib/workspace/schemas";
 export const GET = route({
   summary: "Read a primitive's audit trail",
   action: "audit.list",
+  operation: "primitive.audit",
   access: { caller: "account", primitive: "any", feature: "the audit log" },
   query: ListAudit,
   response: pageOf(AuditEntry),

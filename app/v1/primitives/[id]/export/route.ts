@@ -12,6 +12,7 @@ export const GET = route({
     isDataCall: true,
     readsSnapshots: true,
   },
+  produces: "application/vnd.sqlite3",
   handle: async (ctx, { request }) =>
     downloadReply("application/vnd.sqlite3", await exportPrimitive(ctx, request.signal())),
 });

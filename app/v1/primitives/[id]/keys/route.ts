@@ -16,6 +16,7 @@ export const GET = route({
 export const DELETE = route({
   summary: "Delete every key with a prefix",
   action: "kv.delete",
+  operation: "kv.delete_prefix",
   access: dataCall("kv", "kv_delete"),
   query: DeletePrefix,
   response: DeletedMany,

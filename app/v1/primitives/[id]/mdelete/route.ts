@@ -6,6 +6,7 @@ import { DeletedMany, Keys } from "@/lib/types/kv/schemas";
 export const POST = route({
   summary: "Delete many keys",
   action: "kv.delete",
+  operation: "kv.mdelete",
   access: dataCall("kv", "kv_delete"),
   body: Keys,
   response: DeletedMany,

@@ -7,6 +7,7 @@ import { Keys, KvEntry } from "@/lib/types/kv/schemas";
 export const POST = route({
   summary: "Get many keys",
   action: "kv.get",
+  operation: "kv.mget",
   access: dataRead("kv", "kv_get"),
   body: Keys,
   response: z.object({ data: z.array(KvEntry.nullable()) }),

@@ -7,6 +7,7 @@ import { setKeys } from "@/lib/types/kv/set";
 export const POST = route({
   summary: "Set many keys",
   action: "kv.set",
+  operation: "kv.mset",
   access: dataCall("kv", "kv_set"),
   body: SetKeys,
   response: z.object({ data: z.array(KvEntry) }),

@@ -1,6 +1,6 @@
 import { eventStreamReply } from "@/lib/api/event-stream";
 import { route } from "@/lib/api/route";
-import { Watch } from "@/lib/primitives/time-travel/schemas";
+import { Watch, WatchEvent } from "@/lib/primitives/time-travel/schemas";
 import { watch } from "@/lib/primitives/time-travel/watch";
 
 export const GET = route({
@@ -8,6 +8,9 @@ export const GET = route({
   action: "primitive.watch",
   access: { caller: "key", primitive: "any", tools: (type) => type.listTools, isDataCall: true },
   query: Watch,
+  headers: { "Last-Event-ID": "Resume after this event." },
+  produces: "text/event-stream",
+  event: WatchEvent,
   async handle(ctx, { query, request }) {
     const after = request.headers["last-event-id"] || query.after;
     return eventStreamReply(ctx.app, await watch(ctx, { ...query, after }, request.signal()));

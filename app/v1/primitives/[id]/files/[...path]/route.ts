@@ -1,5 +1,5 @@
 import { dataCall, dataRead } from "@/lib/api/access";
-import { contentReply, contentUploadOf } from "@/lib/api/content";
+import { contentReply, contentUploadOf, DOWNLOAD_HEADERS } from "@/lib/api/content";
 import { route } from "@/lib/api/route";
 import { deletePath } from "@/lib/types/fs/delete";
 import { getFile } from "@/lib/types/fs/read";
@@ -19,6 +19,8 @@ export const GET = route({
   access: dataRead("fs", "fs_read"),
   params: PathParams,
   query: GetFile,
+  headers: DOWNLOAD_HEADERS,
+  produces: "*/*",
   handle: (ctx, { params, query, request }) =>
     getFile(ctx, params.path, query.lines, (download) => contentReply(request, download)),
 });

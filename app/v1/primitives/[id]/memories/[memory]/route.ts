@@ -34,6 +34,7 @@ export const PATCH = route({
 export const DELETE = route({
   summary: "Forget a memory",
   action: "memory.forget",
+  operation: "memory.delete",
   access: dataCall("memory", "memory_forget"),
   params: MemoryParams,
   query: DeleteMemory,

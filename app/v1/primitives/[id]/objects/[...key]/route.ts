@@ -1,6 +1,11 @@
 import { z } from "zod";
 import { dataCall, dataRead } from "@/lib/api/access";
-import { contentReply, contentUploadOf } from "@/lib/api/content";
+import {
+  contentReply,
+  contentUploadOf,
+  DOWNLOAD_HEADERS,
+  WRITE_CONDITIONS,
+} from "@/lib/api/content";
 import { route } from "@/lib/api/route";
 import { preflightReply } from "@/lib/api/signed-urls";
 import { getObject } from "@/lib/types/storage/read";
@@ -13,6 +18,8 @@ export const GET = route({
   action: SIGNABLE.GET.action,
   access: { ...dataRead("storage", SIGNABLE.GET.tool), takesSignedUrl: true },
   params: ObjectParams,
+  headers: DOWNLOAD_HEADERS,
+  produces: "*/*",
   handle: (ctx, { params, request }) =>
     getObject(ctx, params.key, (download) => contentReply(request, download)),
 });
@@ -24,6 +31,7 @@ export const PUT = route({
   params: ObjectParams,
   body: "bytes",
   response: ObjectInfo,
+  headers: { ...WRITE_CONDITIONS, "X-Meta-Name": "Metadata, under any name after `X-Meta-`." },
   handle: (ctx, { params, request }) =>
     putObject(ctx, params.key, contentUploadOf(request), request.headers),
 });
@@ -34,6 +42,7 @@ export const DELETE = route({
   access: dataCall("storage", "storage_delete"),
   params: ObjectParams,
   response: DeletedObject,
+  headers: WRITE_CONDITIONS,
   handle: async (ctx, { params, request }) => ({
     deleted: await deleteObject(ctx, params.key, request.headers),
   }),

@@ -7,6 +7,7 @@ import { readUndoPoint, undo, undoTools } from "@/lib/primitives/time-travel/und
 export const GET = route({
   summary: "Tell what an undo would reverse",
   action: "primitive.undo",
+  operation: "primitive.undo_point",
   access: { caller: "key", primitive: "any" },
   response: z.object({ data: UndoPoint.nullable() }),
   handle: async (ctx) => ({ data: await readUndoPoint(ctx) }),

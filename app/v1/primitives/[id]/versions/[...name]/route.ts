@@ -7,6 +7,7 @@ import { SecretInfo, SecretParams } from "@/lib/types/vault/schemas";
 export const GET = route({
   summary: "List a secret's versions, newest first",
   action: "vault.list",
+  operation: "vault.versions",
   access: dataRead("vault", "vault_list"),
   params: SecretParams,
   response: pageOf(SecretInfo),
