@@ -9,7 +9,10 @@ export default defineConfig({
     hookTimeout: 120_000,
     projects: [
       { extends: true, test: { name: "unit", include: ["{lib,components}/**/*.test.ts"] } },
-      { extends: true, test: { name: "api", include: [...API_TESTS, "e2e/server/**/*.test.ts"] } },
+      {
+        extends: true,
+        test: { name: "api", include: [...API_TESTS, "e2e/{server,client,cli}/**/*.test.ts"] },
+      },
       { extends: true, test: { name: "api-next", include: API_TESTS, env: { ROUTER: "next" } } },
     ],
   },

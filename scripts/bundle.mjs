@@ -1,4 +1,6 @@
-import { basename } from "node:path";
+import { rmSync } from "node:fs";
+import { basename, join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { build, context } from "esbuild";
 import { filesUnder, root } from "./project.mjs";
 
@@ -57,4 +59,16 @@ export async function watchServer() {
   const bundler = await context(options());
   await bundler.rebuild();
   await bundler.watch();
+}
+
+/**
+ * Loads one of the server's modules, for a script.
+ * @param {string} file
+ * @returns {Promise<any>}
+ */
+export async function importBundled(file) {
+  const out = `script-${process.pid}`;
+  const path = join(root, "dist", `${out}.js`);
+  await build({ ...options(), entryPoints: [{ in: file, out }], sourcemap: false });
+  return import(pathToFileURL(path).href).finally(() => rmSync(path));
 }

@@ -3,6 +3,7 @@ import { filesUnder } from "./project.mjs";
 
 await install();
 run("npx biome check --error-on-warnings");
+run("node scripts/generate.mjs --check");
 run("npx tsc");
 
 const migrations = filesUnder("drizzle").length;

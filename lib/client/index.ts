@@ -1,0 +1,18 @@
+export { type HandleOf, type Place, Primitives } from "./client";
+export type { ClientOptions } from "./connection";
+export type { DownloadOptions, UploadOptions } from "./content";
+export type { Branch, Db, Rows, SqlParams, SqlValue } from "./db";
+export { type ErrorCode, hasCode, PrimitivesError } from "./errors";
+export type { Fs } from "./fs";
+export type * from "./generated/types";
+export type { Handle } from "./handle";
+export type { JsonCodec } from "./json";
+export type { Entry, Kv } from "./kv";
+export type { List } from "./list";
+export type { MemoryFilter, MemoryStore, NewMemory } from "./memory";
+export type * from "./operations";
+export type { LeasedJob, NewJob, Queues } from "./queue";
+export type { PutOptions, Storage } from "./storage";
+export type { Vault } from "./vault";
+export type { Change, Watch } from "./watch";
+export type { JobHandler, WorkOptions } from "./worker";
