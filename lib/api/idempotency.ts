@@ -13,7 +13,7 @@ import {
 } from "@/lib/store/queries/remembered-answers";
 import type { Writer } from "@/lib/store/store";
 import type { App } from "@/lib/workspace/app";
-import type { Context } from "@/lib/workspace/callers";
+import type { Admission } from "./access";
 import type { Input, RouteDefinition } from "./definition";
 import { jsonReply, Reply } from "./reply";
 
@@ -23,8 +23,14 @@ type AnyInput = Input<unknown, unknown, unknown>;
 class Fingerprint {
   private readonly hash = createHash("sha256");
 
-  constructor({ summary }: RouteDefinition, { request, params, query, json = {} }: AnyInput) {
-    this.hash.update(stringifyJson([summary, request.params.id ?? null, params, query, json]));
+  constructor(
+    { summary }: RouteDefinition,
+    ctx: Admission,
+    { params, query, json = {} }: AnyInput,
+  ) {
+    this.hash.update(
+      stringifyJson([summary, ctx.primitive?.id, ctx.snapshot, params, query, json]),
+    );
   }
 
   through(upload: Readable): Readable {
@@ -45,7 +51,7 @@ class Fingerprint {
  */
 export function handleOnce(
   definition: RouteDefinition,
-  ctx: Context,
+  ctx: Admission,
   input: AnyInput,
   key: string,
 ): Promise<Reply> {
@@ -58,7 +64,7 @@ export function handleOnce(
   const { app } = ctx;
   const { status = 200 } = definition;
   const id = { api_key: ctx.caller.id, idempotency_key: key };
-  const fingerprint = new Fingerprint(definition, input);
+  const fingerprint = new Fingerprint(definition, ctx, input);
   const stream = (): Readable => fingerprint.through(input.request.stream());
   let remembered: string | undefined;
 

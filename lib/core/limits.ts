@@ -123,4 +123,8 @@ export const IDEMPOTENCY_LIFETIME_MS = DAY_MS;
 export const MAX_IDEMPOTENCY_KEY_CHARS = 255;
 export const DEFAULT_CHECKPOINTS_KEPT = 24;
 export const MAX_CHECKPOINTS_KEPT = 10_000;
+/** What a database's diff shows of one table's rows. It counts them all. */
+export const MAX_DIFF_ROWS = 100;
+export const MAX_DIFF_ROW_BYTES = MIB;
+export const SQL_DIFF_TIMEOUT_MS = 2 * MINUTE_MS;
 export const MAX_IMPORT_BYTES = 64 * GIB;

@@ -1,4 +1,5 @@
 import { ApiError } from "@/lib/core/errors";
+import type { RawJson } from "@/lib/core/json";
 import type { Page } from "@/lib/core/pages";
 import type { PrimitiveType, Tool } from "@/lib/core/tools";
 import type { View } from "@/lib/history/view";
@@ -57,7 +58,7 @@ export interface TypeDefinition {
   listTools: readonly Tool[];
   /** Only an account key may read its data at a snapshot. */
   hasPrivateSnapshots?: boolean;
-  diff?(ctx: PrimitiveContext, query: ReadDiff): Promise<Page<Difference>>;
+  diff?(ctx: PrimitiveContext, query: ReadDiff): Promise<Page<Difference> | RawJson>;
   merge?: Merger;
   export?(job: ExportJob): Promise<void>;
   import?: Importer;

@@ -1,21 +1,32 @@
 import { keyAfter } from "@/lib/core/key-order";
 import { encodeCursor, type Page, takePage } from "@/lib/core/pages";
+import { freeze } from "@/lib/history/heads";
 import { loadLine, type Point, publishedPoint } from "@/lib/history/lines";
 import { type View, viewAt } from "@/lib/history/view";
 import { getItem, type Item } from "@/lib/primitives/items";
 import { loadPrimitive, type PrimitiveContext } from "@/lib/primitives/rows";
 import { pinOfRef } from "@/lib/primitives/snapshots";
 import { typeNamed } from "@/lib/primitives/type-definition";
-import type { Reader } from "@/lib/store/store";
+import type { Reader, Writer } from "@/lib/store/store";
 import { isSameItem, touchedItems } from "./compare";
 import { whereForkBegan } from "./fork-bases";
 import type { Difference, ReadDiff } from "./schemas";
 
 /** The point that `from` or `to` names. The live one holds only within this transaction. */
-export async function pointOfSide(tx: Reader, primitive: string, side: string): Promise<Point> {
+async function pointOfSide(tx: Reader, primitive: string, side: string): Promise<Point> {
   if (side === "base") return whereForkBegan(tx, primitive);
   if (side !== "live") return pinOfRef(tx, primitive, side);
   return publishedPoint(await loadLine(tx, (await loadPrimitive(tx, primitive)).line));
+}
+
+/** The same point, such that it can be pinned. */
+export async function frozenPointOfSide(
+  tx: Writer,
+  primitive: string,
+  side: string,
+): Promise<Point> {
+  if (side !== "live") return pointOfSide(tx, primitive, side);
+  return freeze(tx, (await loadPrimitive(tx, primitive)).line);
 }
 
 export function differenceOf<T>(
@@ -83,6 +94,6 @@ export function diffOfItems<Attrs>(
   return (ctx, query) => diffInOneRead(ctx, query, differences);
 }
 
-export function readDiff(ctx: PrimitiveContext, query: ReadDiff): Promise<Page<Difference>> {
-  return typeNamed(ctx.app, ctx.primitive.type).diff?.(ctx, query) as Promise<Page<Difference>>;
+export async function readDiff(ctx: PrimitiveContext, query: ReadDiff): Promise<unknown> {
+  return typeNamed(ctx.app, ctx.primitive.type).diff?.(ctx, query);
 }

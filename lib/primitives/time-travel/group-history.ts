@@ -1,3 +1,4 @@
+import { withSubject } from "@/lib/core/errors";
 import { Pace } from "@/lib/core/pace";
 import { viewAt } from "@/lib/history/view";
 import { addFork } from "@/lib/primitives/fork";
@@ -16,6 +17,10 @@ import { addGroup, describeGroup, loadGroup } from "@/lib/workspace/groups";
 import type { GroupInfo } from "@/lib/workspace/schemas";
 import { describeCheckpoint, loadCheckpoint } from "./checkpoints";
 import type { CheckpointInfo, ForkGroup } from "./schemas";
+
+function blame({ type, name }: PrimitiveRow): (error: unknown) => Promise<never> {
+  return (error) => Promise.reject(withSubject(`${type} "${name}"`, error));
+}
 
 /** Those that shrink come first, so that a cap is judged by where the whole restore ends. */
 async function byGrowth(tx: Reader, snapshots: SnapshotRow[], pace: Pace): Promise<SnapshotRow[]> {
@@ -49,9 +54,10 @@ export async function restoreGroup(
       const pace = new Pace();
       for (const snapshot of await byGrowth(tx, snapshots, pace)) {
         const primitive = await loadPrimitive(tx, snapshot.primitive);
-        await replaceData(tx, each, primitive, await pinOf(tx, snapshot), restoreRule(ctx), [
-          snapshot.id,
-        ]);
+        const point = await pinOf(tx, snapshot);
+        await replaceData(tx, each, primitive, point, restoreRule(ctx), [snapshot.id]).catch(
+          blame(primitive),
+        );
         await pace.breathe();
       }
       await recordAudit(tx, ctx, { group, targets: [id] });
@@ -89,7 +95,9 @@ export function forkGroup(
     await addGroup(tx, { name }, ctx.app.now());
     const pace = new Pace();
     for await (const { source, snapshot } of sourcesOf(tx, group, checkpoint)) {
-      await addFork(tx, ctx, source, { group: name, name: source.name, snapshot });
+      await addFork(tx, ctx, source, { group: name, name: source.name, snapshot }).catch(
+        blame(source),
+      );
       await pace.breathe();
     }
     await recordAudit(tx, ctx, { group, targets: [name], status: 201 });

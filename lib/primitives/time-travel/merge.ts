@@ -1,5 +1,5 @@
 import { ApiError, quote, withSubject } from "@/lib/core/errors";
-import { keyAfter } from "@/lib/core/key-order";
+import { compareKeys, keyAfter } from "@/lib/core/key-order";
 import { Pace } from "@/lib/core/pace";
 import { freeze } from "@/lib/history/heads";
 import type { Point } from "@/lib/history/lines";
@@ -51,7 +51,10 @@ class Plan {
   readonly conflicts = new Set<string>();
 
   get result(): MergeResult {
-    return { applied: this.removals.size + this.writes.size, conflicts: [...this.conflicts] };
+    return {
+      applied: this.removals.size + this.writes.size,
+      conflicts: [...this.conflicts].sort(compareKeys),
+    };
   }
 }
 
@@ -118,11 +121,11 @@ async function* makePlan<Attrs>(
   }
 }
 
-export function conflictError(conflicts: string[], advice: string): ApiError {
-  const named = conflicts.slice(0, CONFLICTS_NAMED).map(quote).join(", ");
-  const others = conflicts.length - CONFLICTS_NAMED;
-  const list = others > 0 ? `${named} and ${others} more` : named;
-  return new ApiError("conflict", `both sides have changed ${list}; ${advice}`);
+/** The first few, for a message. */
+export function nameSome(keys: string[]): string {
+  const named = keys.slice(0, CONFLICTS_NAMED).map(quote).join(", ");
+  const others = keys.length - CONFLICTS_NAMED;
+  return others > 0 ? `${named} and ${others} more` : named;
 }
 
 function dryRun<Attrs>(
@@ -158,7 +161,10 @@ async function* applyMerge<Attrs>(
     await loadPrimitive(draft.tx, input.fork);
   }
   if (plan.conflicts.size > 0 && (input.on_conflict ?? "fail") === "fail") {
-    throw conflictError([...plan.conflicts], 'set on_conflict to "ours" or "theirs"');
+    throw new ApiError(
+      "conflict",
+      `both sides have changed ${nameSome(plan.result.conflicts)}; set on_conflict to "ours" or "theirs"`,
+    );
   }
 
   const before = await freeze(draft.tx, draft.head.line);
@@ -177,8 +183,12 @@ async function* applyMerge<Attrs>(
   }
   await loadPrimitive(draft.tx, input.fork);
   await recordMerge(draft.head, ctx.primitive.id, input.fork, theirs);
-  await keepUndoPoint(draft.tx, ctx, ctx.primitive.id, before, { tools: merger.tools });
-  return plan.result;
+  const { result } = plan;
+  // A merge that is sent twice must not cost the way back from the first.
+  if (result.applied > 0) {
+    await keepUndoPoint(draft.tx, ctx, ctx.primitive.id, before, { tools: merger.tools });
+  }
+  return result;
 }
 
 /** A three-way merge, item by item. */

@@ -7,7 +7,8 @@ import type { Draft } from "@/lib/primitives/draft";
 import type { SlicedWork } from "@/lib/primitives/large-write";
 import type { ExportJob, ImportJob } from "@/lib/primitives/type-definition";
 import { TableFile } from "@/lib/store/sqlite/table-file";
-import type { Change } from "./engine/protocol";
+import type { App } from "@/lib/workspace/app";
+import type { Change, Job, Outcome } from "./engine/protocol";
 import { readRoot, storeCommit } from "./pages";
 import { sqlPool } from "./pool";
 import { Replica } from "./replica";
@@ -27,20 +28,29 @@ export async function exportDatabase({ path, read, signal }: ExportJob): Promise
   await file.write(Buffer.from([1, 1]), 0, 2, JOURNAL_MODE_OFFSET).finally(() => file.close());
 }
 
+/** Runs a job that has one outcome, and fails as that does. */
+export async function runJob(
+  app: App,
+  owner: string,
+  job: Job & { timeoutMs: number },
+): Promise<{ json: string; change?: Change }> {
+  const { outcomes, change } = await sqlPool(app)
+    .run(owner, job)
+    .catch((error) => {
+      throw error instanceof WorkerDied ? explainDeath(app, error, job.timeoutMs) : error;
+    });
+  const outcome = outcomes[0] as Outcome;
+  if ("refusal" in outcome) throw new ApiError(outcome.refusal.code, outcome.refusal.message);
+  return { json: outcome.json, change };
+}
+
 export async function importDatabase({
   app,
   primitive,
   path,
 }: ImportJob): Promise<SlicedWork<Draft>> {
   const job = { kind: "inspect", file: path, timeoutMs: MAX_SQL_TIMEOUT_MS } as const;
-  const { outcomes, change } = await sqlPool(app)
-    .run(primitive.id, job)
-    .catch((error) => {
-      throw error instanceof WorkerDied ? explainDeath(app, error, job.timeoutMs) : error;
-    });
-  for (const outcome of outcomes) {
-    if ("refusal" in outcome) throw new ApiError(outcome.refusal.code, outcome.refusal.message);
-  }
+  const { change } = await runJob(app, primitive.id, job);
   const commit = new Replica(path).commit(change as Change);
   return async function* (draft) {
     return yield* storeCommit(draft, await readRoot(draft.head), commit);

@@ -116,3 +116,33 @@ export const BranchInfo = z.object({
   size_bytes: z.int(),
 });
 export type BranchInfo = z.infer<typeof BranchInfo>;
+
+const TableSchema = z.object({
+  type: TableInfo.shape.type,
+  sql: z.string().describe("The statements that make it, its indexes and its triggers."),
+});
+export type TableSchema = z.infer<typeof TableSchema>;
+
+const changeKind = z.enum(["added", "changed", "removed"]);
+const row = z.array(z.unknown()).nullable();
+
+export const RowDifferences = z.object({
+  columns: z.array(z.string()).describe("Of both sides. A column that a side lacks is null there."),
+  key: z.array(z.string()).describe("The columns by which rows are matched."),
+  added: z.int(),
+  changed: z.int(),
+  removed: z.int(),
+  data: z.array(z.object({ change: changeKind, before: row, after: row })),
+  truncated: z.boolean().describe("`data` leaves rows out. The counts never do."),
+});
+export type RowDifferences = z.infer<typeof RowDifferences>;
+
+/** An item of a database's diff. */
+export const TableDifference = z.object({
+  key: z.string().describe("The name of a table or a view."),
+  change: changeKind,
+  before: TableSchema.nullable(),
+  after: TableSchema.nullable(),
+  rows: RowDifferences.nullable().describe("Null for a view."),
+});
+export type TableDifference = z.infer<typeof TableDifference>;

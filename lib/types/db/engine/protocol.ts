@@ -43,7 +43,20 @@ export interface Change {
   pages: number[];
 }
 
+/** Asks for a page of the tables that differ between two files. */
+export interface Comparison {
+  kind: "compare";
+  file: string;
+  earlierFile: string;
+  timeoutMs: number;
+  prefix?: string;
+  cursor?: string;
+  limit: number;
+  namesOnly?: boolean;
+}
+
 export type Job =
+  | Comparison
   /** Runs calls in order. It may stop early, leaving the rest to be sent again. */
   | { kind: "run"; file: string; calls: Call[] }
   /** Checks an uploaded file, and reports all of its pages as changed. */

@@ -34,7 +34,7 @@ export class RowWriter {
   }
 }
 
-function cellJson(value: unknown): string {
+export function cellJson(value: unknown): string {
   if (typeof value === "bigint") return String(value);
   if (typeof value === "number") return realJson(value);
   if (Buffer.isBuffer(value)) return `{"base64":"${value.toString("base64")}"}`;

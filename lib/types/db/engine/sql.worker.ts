@@ -7,6 +7,7 @@ import {
 } from "@/lib/core/limits";
 import { runCall } from "./calls";
 import { checkpoint } from "./changes";
+import { compareFiles } from "./compare";
 import { Connection } from "./connection";
 import { inspectUpload } from "./inspect";
 import type { Call, Change, Job, Outcome, Reply, ToWorker } from "./protocol";
@@ -65,10 +66,17 @@ function inspect(file: string, timeoutMs: number): Reply {
   return { outcomes: [outcome], change };
 }
 
+function replyTo(job: Job): Reply {
+  if (job.kind === "run") return run(job.file, job.calls);
+  if (job.kind === "inspect") return inspect(job.file, job.timeoutMs);
+  const compare = (): Outcome => ({ json: compareFiles(job), wrote: false });
+  return { outcomes: [watch.limit(0, job.timeoutMs, () => orRefusal(compare))] };
+}
+
 function perform(job: Job): Reply {
   const started = performance.now();
   watch.startJob();
-  const reply = job.kind === "run" ? run(job.file, job.calls) : inspect(job.file, job.timeoutMs);
+  const reply = replyTo(job);
   // Memory that this job left behind would count against the next caller.
   const slow = performance.now() - started > JOB_SLICE_MS;
   reply.bloated = slow && process.memoryUsage.rss() > MAX_SQL_WORKER_MEMORY_BYTES / 2;

@@ -1,7 +1,9 @@
+import { jsonReply } from "@/lib/api/reply";
 import { route } from "@/lib/api/route";
 import { pageOf } from "@/lib/core/pages";
 import { readDiff } from "@/lib/primitives/time-travel/diff";
 import { Difference, ReadDiff } from "@/lib/primitives/time-travel/schemas";
+import { TableDifference } from "@/lib/types/db/schemas";
 
 export const GET = route({
   summary: "Compare two states of a primitive",
@@ -14,6 +16,6 @@ export const GET = route({
     inspectsPaused: true,
   },
   query: ReadDiff,
-  response: pageOf(Difference),
-  handle: (ctx, { query }) => readDiff(ctx, query),
+  response: pageOf(TableDifference.or(Difference)),
+  handle: async (ctx, { query }) => jsonReply(200, await readDiff(ctx, query)),
 });
