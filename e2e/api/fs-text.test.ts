@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { ok } from "@/e2e/support/client";
 import { Files } from "@/e2e/support/files";
 import { expectError, useServer } from "@/e2e/support/vitest";
-import { MAX_EDIT_BYTES, MAX_GREP_TEXT_CHARS } from "@/lib/core/limits";
+import { MAX_EDIT_BYTES, MAX_GREP_LINE_BYTES, MAX_GREP_TEXT_CHARS, MIB } from "@/lib/core/limits";
 
 const { api } = await useServer();
 
@@ -102,6 +102,8 @@ describe("grep", async () => {
     [{ pattern: "one" }, ["latin1.txt:1:caf\ufffd one", "src/b.ts:1:one", "src/b.ts:2:one"]],
     [{ pattern: "^one$", ignore_case: true, glob: "*.txt" }, ["a.txt:1:One"]],
     [{ pattern: "^été$", ignore_case: true }, ["a.txt:4:Été"]],
+    [{ pattern: "ÉTÉ", ignore_case: true }, ["a.txt:4:Été"]],
+    [{ pattern: "\\Atwo.*\\)\\z" }, ["a.txt:2:two (2)"]],
     [{ pattern: "^$" }, ["a.txt:3:"]],
     [{ pattern: "(2", literal: true }, ["a.txt:2:two (2)"]],
     [{ pattern: ".", dir: "src" }, ["src/b.ts:1:one", "src/b.ts:2:one"]],
@@ -125,6 +127,14 @@ describe("grep", async () => {
     const [match] = (await ok(wide.post("grep", { pattern: "!" }))).data;
     expect(match).toMatchObject({ line: 1, truncated: true, text: expect.stringContaining("a!a") });
     expect(match.text).toHaveLength(MAX_GREP_TEXT_CHARS);
+  });
+
+  test("a line that is searched in parts is still one line", async () => {
+    const huge = await Files.create(api, {
+      a: `!${" ".repeat(MAX_GREP_LINE_BYTES + 2 * MIB)}!\n!`,
+    });
+    const { data } = await ok(huge.post("grep", { pattern: "!" }));
+    expect(data.map(({ line }) => line)).toEqual([1, 2]);
   });
 
   test.each(["(", "(?=a)", "(a)\\1", "(a{1000}){1000}"])("%s is refused", async (pattern) => {

@@ -106,6 +106,22 @@ async function* batchesFrom(
   yield batch;
 }
 
+/** Reads the next batch while the last one is being searched. */
+async function* readAhead(batches: AsyncGenerator<Piece[]>): AsyncGenerator<Piece[]> {
+  try {
+    for (let next = batches.next(); ; ) {
+      const { done, value } = await next;
+      if (done) return;
+      next = batches.next();
+      // A failure shows when the batch is asked for, if it ever is.
+      next.catch(() => {});
+      yield value;
+    }
+  } finally {
+    await batches.return(undefined);
+  }
+}
+
 async function* findMatches(
   ctx: PrimitiveContext,
   input: Grep,
@@ -115,7 +131,7 @@ async function* findMatches(
   const search = { pattern, ignoreCase: !!ignore_case, isLiteral: !!literal };
   let wanted = input.limit + 1;
   let file = { path: "", nextLine: 1, lastMatch: 0 };
-  for await (const batch of batchesFrom(ctx, input, placeOf(input.cursor))) {
+  for await (const batch of readAhead(batchesFrom(ctx, input, placeOf(input.cursor)))) {
     const pieces = batch.map(({ bytes }) => bytes);
     // One to spare, since a line that is searched in parts can match again.
     const task = { ...search, pieces, limit: wanted + 1 };

@@ -21,35 +21,65 @@ export interface SearchedPiece {
 /** It drops a BOM, and reads bad bytes as U+FFFD. */
 const decoder = new TextDecoder();
 
-/** A search comes in many batches, and its automaton grows as it goes. */
-let latest: { id: string; regex: RE2JS } | undefined;
+const SPECIAL = /[\\^$.*+?()[\]{}|]/g;
 
-function compile({ pattern, ignoreCase, isLiteral }: Search): RE2JS {
-  const id = JSON.stringify([pattern, ignoreCase, isLiteral]);
-  if (latest?.id !== id) {
-    const source = isLiteral ? RE2JS.quote(pattern) : pattern;
-    latest = { id, regex: RE2JS.compile(source, ignoreCase ? RE2JS.CASE_INSENSITIVE : 0) };
-  }
-  return latest.regex;
+interface Matcher {
+  test(text: string): boolean;
+  /** Where the first match starts, in a text that has one. */
+  find(text: string): number;
+  /** Without anchors, a text that does not match has no line that does. */
+  isAnchored: boolean;
 }
 
-function excerpt(regex: RE2JS, text: string): Pick<GrepMatch, "text" | "truncated"> {
+function matcherFor({ pattern, ignoreCase, isLiteral }: Search): Matcher {
+  if (isLiteral || pattern.search(SPECIAL) < 0) {
+    // Plain text cannot backtrack, and the built-in engine is many times faster at ignoring case.
+    const plain = new RegExp(pattern.replace(SPECIAL, "\\$&"), ignoreCase ? "iu" : "u");
+    return {
+      test: (text) => plain.test(text),
+      find: (text) => text.search(plain),
+      isAnchored: false,
+    };
+  }
+  const regex = RE2JS.compile(pattern, ignoreCase ? RE2JS.CASE_INSENSITIVE : 0);
+  return {
+    test: (text) => regex.test(text),
+    find(text) {
+      const found = regex.matcher(text);
+      found.find();
+      return found.start();
+    },
+    isAnchored: /[$^]|\\[Az]/.test(pattern),
+  };
+}
+
+/** A search comes in many batches, and its automaton grows as it goes. */
+let latest: { id: string; matcher: Matcher } | undefined;
+
+function compile(search: Search): Matcher {
+  const id = JSON.stringify([search.pattern, search.ignoreCase, search.isLiteral]);
+  if (latest?.id !== id) latest = { id, matcher: matcherFor(search) };
+  return latest.matcher;
+}
+
+function excerpt(matcher: Matcher, text: string): Pick<GrepMatch, "text" | "truncated"> {
   if (text.length <= MAX_GREP_TEXT_CHARS) return { text };
-  const matcher = regex.matcher(text);
-  matcher.find();
-  const start = Math.max(0, matcher.start() - MAX_GREP_TEXT_CHARS / 4);
+  const start = Math.max(0, matcher.find(text) - MAX_GREP_TEXT_CHARS / 4);
   return { text: text.slice(start, start + MAX_GREP_TEXT_CHARS).toWellFormed(), truncated: true };
 }
 
-function searchPiece(regex: RE2JS, piece: Uint8Array, limit: number): SearchedPiece {
+function searchPiece(matcher: Matcher, piece: Uint8Array, limit: number): SearchedPiece {
   const text = decoder.decode(piece);
+  const mayMatch = matcher.isAnchored || matcher.test(text);
   const matches: SearchedPiece["matches"] = [];
   let line = 0;
   for (let start = 0; start < text.length && matches.length < limit; ) {
     const newline = text.indexOf("\n", start);
     const end = newline < 0 ? text.length : newline;
-    const content = text.slice(start, text[end - 1] === "\r" ? end - 1 : end);
-    if (regex.test(content)) matches.push({ line, ...excerpt(regex, content) });
+    if (mayMatch) {
+      const content = text.slice(start, text[end - 1] === "\r" ? end - 1 : end);
+      if (matcher.test(content)) matches.push({ line, ...excerpt(matcher, content) });
+    }
     if (newline >= 0) line++;
     start = end + 1;
   }
@@ -57,15 +87,15 @@ function searchPiece(regex: RE2JS, piece: Uint8Array, limit: number): SearchedPi
 }
 
 export function searchText(search: Search): SearchedPiece[] | { problem: string } {
-  let regex: RE2JS;
+  let matcher: Matcher;
   try {
-    regex = compile(search);
+    matcher = compile(search);
   } catch (error) {
     return { problem: (error as Error).message };
   }
   let { limit } = search;
   return search.pieces.map((piece) => {
-    const searched = searchPiece(regex, piece, limit);
+    const searched = searchPiece(matcher, piece, limit);
     limit -= searched.matches.length;
     return searched;
   });
