@@ -90,6 +90,8 @@ describe.each([
     await expectError(put({ "content-encoding": "gzip" }), "400 invalid_request", "Encoding");
     await expectError(put({ "content-range": "bytes 5-5/6" }), "400 invalid_request", "Range");
     await expectError(put({ "content-type": "a".repeat(256) }), "400 invalid_request", "Type");
+    const form = { "content-type": "multipart/form-data; boundary=a" };
+    await expectError(put(form), "400 invalid_request", "not a form");
     await expectError(api.get(`${base}/odd`), "404 not_found");
   });
 

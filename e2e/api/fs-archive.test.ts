@@ -11,7 +11,7 @@ import { download, tarOf } from "@/e2e/support/content";
 import { Files } from "@/e2e/support/files";
 import { requireProgram } from "@/e2e/support/packages";
 import { expectError, useServer } from "@/e2e/support/vitest";
-import { MAX_ARCHIVE_BYTES, MIB } from "@/lib/core/limits";
+import { MAX_ARCHIVE_BYTES, MAX_ARCHIVE_ENTRIES, MIB } from "@/lib/core/limits";
 
 requireProgram("bsdtar", "libarchive-tools");
 requireProgram("git");
@@ -127,7 +127,7 @@ describe("a bad archive changes nothing", async () => {
   test("one that unpacks to too much", async () => {
     async function headerFor(size: number): Promise<Buffer> {
       const tar = pack();
-      tar.entry({ name: "zeros", size }).write(Buffer.alloc(1));
+      tar.entry({ name: "zeros", size }).write(Buffer.alloc(Math.min(size, 1)));
       for await (const header of tar) return header as Buffer;
       throw new Error("no header");
     }
@@ -135,6 +135,9 @@ describe("a bad archive changes nothing", async () => {
     const zeros = Array(4000).fill(gzipSync(Buffer.alloc(MIB)));
     const bomb = Buffer.concat([gzipSync(await headerFor(4000 * MIB)), ...zeros]);
     await refuses(bomb, "413 payload_too_large", "200 times");
+    const empty = await headerFor(0);
+    const crowd = Buffer.alloc(empty.length * (MAX_ARCHIVE_ENTRIES + 1), empty);
+    await refuses(gzipSync(crowd, { level: 1 }), "413 payload_too_large", "entries");
   });
 });
 

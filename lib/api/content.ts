@@ -47,6 +47,9 @@ export function contentUploadOf(request: Incoming): Upload & { contentType?: str
   if (request.headers["content-range"]) {
     throw new ApiError("invalid_request", "Content-Range: an upload cannot be sent in parts");
   }
+  if (/^multipart\/form-data/i.test(type)) {
+    throw new ApiError("invalid_request", "Content-Type: send the bytes themselves, not a form");
+  }
   if (type.length > MAX_CONTENT_TYPE_CHARS || /[^ -~]/.test(type)) {
     const problem = `must be at most ${MAX_CONTENT_TYPE_CHARS} characters of printable ASCII`;
     throw new ApiError("invalid_request", `Content-Type: ${problem}`);

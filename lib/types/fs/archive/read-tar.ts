@@ -33,7 +33,7 @@ function tooLarge(limit: string): ApiError {
 
 function notAnArchive(error: unknown): unknown {
   if (error instanceof ApiError) return error;
-  const problem = `must be a whole tar or tar.gz file (${(error as Error).message})`;
+  const problem = "must be a whole tar or tar.gz file; it is cut short, corrupt or of another kind";
   return new ApiError("invalid_request", `body: ${problem}`);
 }
 
@@ -65,7 +65,7 @@ async function* unzipped(chunks: AsyncGenerator<Buffer>): AsyncGenerator<Buffer>
   let start = Buffer.alloc(0);
   while (start.length < GZIP_MAGIC.length) {
     const { done, value } = await chunks.next();
-    if (done) throw new Error("it is empty");
+    if (done) throw new Error("too short");
     start = Buffer.concat([start, value]);
   }
   let [packed, unpacked] = [0, 0];
