@@ -60,7 +60,7 @@ export function GroupsPage(): ReactNode {
 
 function GroupTable(): ReactNode {
   const [search, setSearch] = useFilter("search");
-  const request = { path: "/v1/groups", query: { search: search.trim().toLowerCase() } };
+  const request = { path: "/v1/groups", query: { search } };
   const list = usePages<GroupInfo>(request);
   return (
     <>

@@ -10,11 +10,12 @@ import { Button, LinkButton } from "@/components/ui/button";
 import { CopyBlock } from "@/components/ui/copy";
 import { Card, PageBody } from "@/components/ui/layout";
 import { SECOND_MS } from "@/lib/core/limits";
-import type { PrimitiveInfo, PrimitiveStats } from "@/lib/primitives/schemas";
+import type { PrimitiveStats } from "@/lib/primitives/schemas";
 import type { NewApiKey } from "@/lib/workspace/schemas";
-import { createKvStore, loadSampleData } from "./sample-data";
+import { createWithGroup, loadSampleData } from "./sample-data";
 
-const GROUP = "default";
+const FIRST = { type: "kv", name: "agent-state", group: "default" } as const;
+const WRITE_TITLE = "Write a key with curl";
 
 interface Props {
   storeId: string | null;
@@ -23,13 +24,13 @@ interface Props {
 
 export function FirstRun({ storeId, onCreated }: Props): ReactNode {
   const router = useRouter();
-  const store = useAction(async () => onCreated((await createKvStore(GROUP, "agent-state")).id));
+  const store = useAction(async () => onCreated((await createWithGroup(FIRST)).id));
   const sample = useAction(async () => router.push(await loadSampleData()));
   const key = useAction(() =>
     api<NewApiKey>({
       method: "POST",
       path: "/v1/api-keys",
-      body: { name: "first-agent", group: GROUP },
+      body: { name: "first-agent", group: FIRST.group },
     }),
   );
   return (
@@ -43,7 +44,7 @@ export function FirstRun({ storeId, onCreated }: Props): ReactNode {
       <ol className="grid grid-cols-1 gap-6">
         <Step number={1} title="Create a KV store" isDone={storeId !== null}>
           <p className="text-muted">
-            It is named <code>agent-state</code>, in the group <code>{GROUP}</code>.
+            It is named <code>{FIRST.name}</code>, in the group <code>{FIRST.group}</code>.
           </p>
           {!storeId && (
             <Button variant="primary" busy={store.isPending} onClick={() => store.mutate()}>
@@ -72,7 +73,7 @@ export function FirstRun({ storeId, onCreated }: Props): ReactNode {
       </ol>
       <Card
         title="Or look around first"
-        description="Adds a group named sample, with keys, snapshots and a fork."
+        description="Adds a group named sample, with a primitive of each type, snapshots and a fork."
         actions={
           <Button icon={Sparkles} busy={sample.isPending} onClick={() => sample.mutate()}>
             Load sample data
@@ -83,9 +84,7 @@ export function FirstRun({ storeId, onCreated }: Props): ReactNode {
   );
 }
 
-const WRITE_TITLE = "Write a key with curl";
-
-function FirstWrite({ storeId }: { storeId: PrimitiveInfo["id"] }): ReactNode {
+function FirstWrite({ storeId }: { storeId: string }): ReactNode {
   const stats = useApi<PrimitiveStats>(primitiveRequest(storeId, "/stats"), {
     refetchInterval: ({ state }) => (state.data?.items || state.error ? false : SECOND_MS),
   });

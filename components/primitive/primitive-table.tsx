@@ -23,7 +23,7 @@ export function PrimitiveTable({ group }: { group?: string }): ReactNode {
   const [type, setType] = useFilter("type");
   const request = {
     path: "/v1/primitives",
-    query: { group, type, search: search.trim().toLowerCase(), limit: MAX_PRIMITIVES_PAGE_ITEMS },
+    query: { group, type, search, limit: MAX_PRIMITIVES_PAGE_ITEMS },
   };
   const list = usePages<PrimitiveInfo>(request);
   return (

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
-import { ok } from "@/e2e/support/client";
+import { listAll, ok } from "@/e2e/support/client";
 import { createPrimitive } from "@/e2e/support/fixtures";
+import { PRIMITIVE_TYPES } from "@/lib/core/tools";
 import {
   button,
   copied,
@@ -34,12 +35,16 @@ test("sample data loads on request, and the overview counts it", async ({ page, 
   await expect(textbox(page, "Value")).toContainText("248480010225057793");
   await expectAccessible(page, "sample");
 
+  const samples = await listAll(api, "/v1/primitives?group=sample");
+  const filled = samples.filter(({ size_bytes }) => size_bytes > 0).map(({ type }) => type);
+  expect(new Set(filled)).toEqual(new Set(PRIMITIVE_TYPES));
+
   const store = await createPrimitive(api, "kv");
   await ok(api.put(`${store.path}/keys/latest`, { value: 1 }));
   await api.put(`${store.path}/keys/latest`, { value: 1, if_version: 0 });
   await page.getByRole("link", { name: "Overview" }).click();
   await expect(figure(page, "Groups")).toHaveText("2");
-  await expect(figure(page, "Primitives")).toHaveText("3");
+  await expect(figure(page, "Primitives")).toHaveText("9");
   await expect(page.getByRole("img", { name: /\d+ operations, 1 error/ })).toBeVisible();
   await expect(page.getByRole("row").nth(1)).toContainText(/kv\.set.*latest/);
   await expectAccessible(page, "overview");
