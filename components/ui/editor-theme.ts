@@ -14,7 +14,7 @@ const chrome = EditorView.theme({
     fontVariantLigatures: "none",
     lineHeight: "20px",
   },
-  ".cm-content": { padding: "10px 0", caretColor: color("ink"), outline: "none" },
+  ".cm-content": { padding: "10px 12px 10px 0", caretColor: color("ink"), outline: "none" },
   ".cm-gutters": { background: color("surface"), color: color("muted"), border: "none" },
   ".cm-lineNumbers .cm-gutterElement": { minWidth: "36px" },
   ".cm-foldGutter span": { position: "relative", top: "-2px", opacity: 0 },

@@ -12,6 +12,7 @@ import {
   useRef,
 } from "react";
 import { twMerge } from "tailwind-merge";
+import { editedText } from "./edited-text";
 import { editorTheme } from "./editor-theme";
 
 export interface EditorProps {
@@ -68,9 +69,9 @@ export function Editor(props: EditorProps): ReactNode {
         BASICS,
         lineEndsOf(shown.current),
         EditorView.cspNonce.of(document.querySelector<HTMLElement>("script[nonce]")?.nonce ?? ""),
-        EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+        EditorView.updateListener.of(({ docChanged, transactions, startState, changes }) => {
           if (!docChanged || transactions.some((change) => change.annotation(fromProps))) return;
-          shown.current = state.sliceDoc();
+          shown.current = editedText(shown.current, startState, changes);
           report(shown.current);
         }),
       ],
