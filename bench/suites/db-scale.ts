@@ -64,7 +64,16 @@ async function largeAgainstSmall(): Promise<Figure[]> {
     const branch = await db.branchOff(uniqueName("branch"));
     return milliseconds(() => read(branch));
   });
-  return [{ ...branching, target: { atMost: 1.5 } }, firstQuery, restoring];
+  const rebuilding = await compare(
+    "First query on a branch whose source has moved on",
+    1,
+    async (db) => {
+      const branch = await db.branchOff(uniqueName("branch"));
+      await change(db);
+      return milliseconds(() => read(branch));
+    },
+  );
+  return [{ ...branching, target: { atMost: 1.5 } }, firstQuery, rebuilding, restoring];
 }
 
 async function manyInTurn(): Promise<Figure[]> {

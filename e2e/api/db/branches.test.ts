@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { listAll, ok } from "@/e2e/support/client";
 import { createKey, fork, snapshot } from "@/e2e/support/fixtures";
-import { createDatabase, Sql } from "@/e2e/support/sql";
+import { createDatabase, ENDLESS, Sql } from "@/e2e/support/sql";
 import { expectError, useServer } from "@/e2e/support/vitest";
 
 const { api } = await useServer();
@@ -25,6 +25,19 @@ test("branches start as copies and then run apart", async () => {
   await ok(api.delete(`${main.path}/branches/trial`), 204);
   await expectError(trial.query("SELECT 1"), "404 not_found", "trial");
   expect(await read(deeper, await main.branchOff("trial"))).toEqual(["trial", "main"]);
+});
+
+test("a branch that is first read while its source is written sees none of those writes", async () => {
+  const fill = `${ENDLESS} INSERT INTO t SELECT 0, randomblob(3000) FROM n LIMIT 3000`;
+  const main = await createDatabase(api, `CREATE TABLE t (a, pad); ${fill}`);
+  for (let round = 0; round < 4; round++) {
+    const branch = await main.branchOff(`b${round}`);
+    const [seen] = await Promise.all([
+      branch.rows("SELECT DISTINCT a FROM t"),
+      set(main, round + 1),
+    ]);
+    expect(seen).toEqual([[round]]);
+  }
 });
 
 test("promote makes main a copy of the branch", async () => {

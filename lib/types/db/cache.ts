@@ -1,14 +1,17 @@
-import { mkdirSync } from "node:fs";
-import { rename, rm } from "node:fs/promises";
+import { constants, mkdirSync } from "node:fs";
+import { copyFile, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { LRUCache } from "lru-cache";
 import { newId } from "@/lib/core/ids";
-import { HOUR_MS, MAX_DB_CACHE_BYTES, MAX_DB_CACHE_FILES } from "@/lib/core/limits";
+import { HOUR_MS, KIB, MAX_DB_CACHE_BYTES, MAX_DB_CACHE_FILES } from "@/lib/core/limits";
 import type { ReadPinned } from "@/lib/primitives/type-definition";
 import { type App, defineService } from "@/lib/workspace/app";
-import { readRoot } from "./pages";
+import { type Root, readRoot } from "./pages";
 import { sqlPool } from "./pool";
 import { Replica } from "./replica";
+
+/** A smaller file is as quickly fetched from the store. */
+const MIN_COPIED_BYTES = 256 * KIB;
 
 /** The files that SQL runs on. Any of them can be dropped, and all are at a restart. */
 class FileCache {
@@ -31,8 +34,9 @@ class FileCache {
   /** Lends out the file for `key`, as `read` sees the database now. One borrower at a time. */
   async take(key: string, read: ReadPinned): Promise<Replica> {
     let root = await read(readRoot);
-    const replica = this.resting.get(key) ?? new Replica(this.newPath());
+    const rested = this.resting.get(key);
     this.resting.delete(key);
+    const replica = rested ?? (await this.newReplica(root));
     try {
       while (replica.root?.token !== root.token) {
         if (replica.root) await this.detach(replica);
@@ -71,6 +75,28 @@ class FileCache {
 
   close(): void {
     clearInterval(this.sweeper);
+  }
+
+  /**
+   * A new branch or fork starts as a copy of its source's file, if that is resting and has not
+   * changed since. The source is not held up: if it is written meanwhile, the copy is not trusted.
+   */
+  private async newReplica({ token, pageCount, pageSize }: Root): Promise<Replica> {
+    const replica = new Replica(this.newPath());
+    if (pageCount * pageSize < MIN_COPIED_BYTES) return replica;
+    const twin = [...this.resting.values()].find(({ root }) => root?.token === token);
+    if (!twin) return replica;
+    const { path } = twin;
+    try {
+      await copyFile(path, replica.path, constants.COPYFILE_FICLONE);
+      // Bringing a file back to an earlier token renames it.
+      const isIntact = [...this.resting.values()].includes(twin) && twin.path === path;
+      if (isIntact && twin.root?.token === token) return twin.describeCopy(replica.path);
+    } catch (err) {
+      this.app.log.debug({ err }, "a cache file could not be copied");
+    }
+    await rm(replica.path, { force: true });
+    return replica;
   }
 
   private newPath(): string {

@@ -72,6 +72,12 @@ export class Replica {
     };
   }
 
+  /** The replica for a byte-for-byte copy of this file. */
+  describeCopy(path: string): Replica {
+    const { root, pageSize } = this;
+    return Object.assign(new Replica(path), { root, pageSize, stamps: this.stamps.copy() });
+  }
+
   /** Reads without the thread pool: the store's writer is waiting, and the pages are in memory. */
   private *contentOf(pages: number[]): Generator<[number, Buffer]> {
     const file = openSync(this.path, "r");

@@ -25,7 +25,11 @@ export function extentCount(pageCount: number): number {
 
 /** The stamps of one copy of a database. */
 export class Stamps {
-  private readonly extents: string[] = [];
+  constructor(private readonly extents: string[] = []) {}
+
+  copy(): Stamps {
+    return new Stamps([...this.extents]);
+  }
 
   get(extent: number): string {
     return this.extents[extent] ?? "";
