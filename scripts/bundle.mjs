@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build, context } from "esbuild";
-import { filesUnder, root } from "./project.mjs";
+import { exportedSources, filesUnder, root } from "./project.mjs";
 
 /**
  * Supplies `virtual:routes`: every route file under app/v1, by its folder.
@@ -33,6 +33,8 @@ function options() {
     absWorkingDir: root,
     entryPoints: [
       { in: "lib/server/main.ts", out: "server" },
+      // What the CLI loads with `importServerBundle`.
+      { in: "lib/server/recovery.ts", out: "recovery" },
       ...workers.map((file) => ({ in: file, out: basename(file, ".ts") })),
     ],
     outdir: "dist",
@@ -46,9 +48,50 @@ function options() {
   };
 }
 
-/** @returns {Promise<void>} */
+/** @type {import("esbuild").BuildOptions} */
+const SPLIT = {
+  absWorkingDir: root,
+  bundle: true,
+  splitting: true,
+  platform: "node",
+  format: "esm",
+  target: "node20",
+};
+
+/**
+ * The package's exports. What they share is one chunk, so that each class exists once.
+ * @returns {import("esbuild").BuildOptions}
+ */
+function libraryOptions() {
+  return {
+    ...SPLIT,
+    entryPoints: exportedSources(),
+    outbase: "lib",
+    outdir: "dist",
+    chunkNames: "chunks/[hash]",
+    packages: "external",
+  };
+}
+
+/**
+ * With its libraries inside, since finding and reading their files would slow every call.
+ * @returns {import("esbuild").BuildOptions}
+ */
+function cliOptions() {
+  const js =
+    'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);';
+  return { ...SPLIT, entryPoints: ["lib/cli/main.ts"], outdir: "dist/cli", banner: { js } };
+}
+
+/**
+ * The server, the CLI and the package's exports.
+ * @returns {Promise<void>}
+ */
 export async function bundleServer() {
-  await build(options());
+  // Chunks are named by their content, so old ones would pile up.
+  for (const folder of ["dist/cli", "dist/chunks"])
+    rmSync(join(root, folder), { recursive: true, force: true });
+  await Promise.all([options(), libraryOptions(), cliOptions()].map((each) => build(each)));
 }
 
 /**

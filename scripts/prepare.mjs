@@ -3,9 +3,10 @@ import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { declarationsConfig, resolveDeclarationImports } from "./declarations.mjs";
 import { filesUnder, root } from "./project.mjs";
 
-const SERVER_SOURCES = ["app/v1", "lib", "scripts", "package-lock.json"];
+const SERVER_SOURCES = ["app/v1", "lib", "scripts", "package.json", "package-lock.json"];
 const CONSOLE_SOURCES = ["app", "components", "lib", "next.config.mjs", "package-lock.json"];
 
 /**
@@ -45,12 +46,32 @@ async function makeIfStale(output, sources, make) {
   writeFileSync(stamp, fingerprint);
 }
 
+/**
+ * @param {() => void} make
+ * @returns {Promise<void>}
+ */
+function installWith(make) {
+  return makeIfStale("node_modules", ["package-lock.json"], make);
+}
+
 /** @returns {Promise<void>} */
 export function install() {
-  return makeIfStale("node_modules", ["package-lock.json"], () => {
+  return installWith(() => {
     console.log("Installing dependencies…");
-    run("npm ci --include=dev --no-audit --no-fund", { JOBS: "max" });
+    // Without the variable, its own `prepare` step does not take itself for a part of packing.
+    run("npm ci --include=dev --no-audit --no-fund --no-dry-run", {
+      JOBS: "max",
+      npm_package_resolved: "",
+    });
   });
+}
+
+/**
+ * After an install that npm made by itself, so that the next command does not make another.
+ * @returns {Promise<void>}
+ */
+export function markInstalled() {
+  return installWith(() => {});
 }
 
 /** @returns {Promise<void>} */
@@ -74,4 +95,11 @@ export async function buildAll() {
   await install();
   await buildServer();
   await buildConsole();
+}
+
+/** @returns {Promise<void>} */
+export async function buildPackage() {
+  await buildAll();
+  run(`npx tsc -p ${declarationsConfig()}`);
+  resolveDeclarationImports();
 }

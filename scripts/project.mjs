@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 export const root = dirname(import.meta.dirname);
@@ -15,4 +15,15 @@ export function filesUnder(path) {
   return readdirSync(join(root, path))
     .sort()
     .flatMap((name) => filesUnder(`${path}/${name}`));
+}
+
+/**
+ * The source of each of package.json's exports: lib/NAME/index.ts for dist/NAME/index.js.
+ * @returns {string[]}
+ */
+export function exportedSources() {
+  const { exports } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+  return Object.values(exports)
+    .filter((file) => file.startsWith("./dist/"))
+    .map((file) => file.replace("./dist/", "lib/").replace(/\.js$/, ".ts"));
 }

@@ -12,6 +12,7 @@ import type { App, Job } from "@/lib/workspace/app";
 import { pruneAudit } from "@/lib/workspace/audit";
 import { meter } from "@/lib/workspace/meter";
 import { pruneUsage } from "@/lib/workspace/usage";
+import { KEY_REQUESTS_EVERY_MS, takeKeyRequests } from "./recovery";
 
 const RETRY_MS = 2 * SECOND_MS;
 
@@ -25,6 +26,7 @@ const JOBS: Job[] = [
   { name: "blobs", everyMs: 500, run: reclaimBlobs },
   { name: "fork expiry", everyMs: 250, run: deleteExpiredForks },
   { name: "checkpoints", everyMs: 250, run: takeScheduledCheckpoints },
+  { name: "key requests", everyMs: KEY_REQUESTS_EVERY_MS, run: takeKeyRequests },
   { name: "idempotency", everyMs: MINUTE_MS, run: forgetOldAnswers },
   { name: "space", everyMs: SECOND_MS, run: reclaimSpace },
   { name: "leases", everyMs: MINUTE_MS, run: (app) => releaseExpiredPins(app.store, app.now()) },

@@ -12,6 +12,7 @@ import { hasWorkspace, openWorkspace } from "@/lib/workspace/first-start";
 import type { Config } from "./config";
 import { describeApi } from "./describe-api";
 import { masterKeyFromFile } from "./master-key";
+import { takeKeyRequests } from "./recovery";
 
 function makePrivateFolder(folder: string): void {
   try {
@@ -55,5 +56,6 @@ export async function openApp(config: Config, stopping: AbortSignal): Promise<Ap
   registerTypes(app, TYPES);
   publishDocument(app, describeApi);
   await openWorkspace(app);
+  await takeKeyRequests(app);
   return app;
 }

@@ -22,13 +22,12 @@ import { announceAccessChange } from "./signals";
 const SECRET_START = "prim_";
 const PREFIX_CHARS = SECRET_START.length + 6;
 
-/** Stores a key with a new secret, or with the one that the environment supplies. */
-export async function addApiKey(
-  tx: Writer,
+/** A key with a new secret, or with the one that the environment supplies. */
+export function makeApiKey(
   input: CreateApiKey,
   now: number,
   environmentKey?: string,
-): Promise<NewApiKey> {
+): { row: ApiKeyRow; key: string } {
   const key = environmentKey ?? SECRET_START + newSecret();
   const row: ApiKeyRow = {
     id: newId(),
@@ -44,6 +43,14 @@ export async function addApiKey(
     expires_at: input.expires_in ? now + input.expires_in : null,
     last_used_at: null,
   };
+  return { row, key };
+}
+
+export async function addApiKey(
+  tx: Writer,
+  ...args: Parameters<typeof makeApiKey>
+): Promise<NewApiKey> {
+  const { row, key } = makeApiKey(...args);
   await tx.run(insertApiKey, row);
   return { ...describeApiKey(row), key };
 }

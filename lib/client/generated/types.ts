@@ -1240,7 +1240,7 @@ export interface Operations {
       cursor?: string;
     };
     answer: {
-      data: Difference[];
+      data: (TableDifference | Difference)[];
       next_cursor: string | null;
     };
   };
@@ -2666,6 +2666,61 @@ export interface PrimitiveInfo {
    * When this fork will be deleted.
    */
   expires_at: number | null;
+}
+/**
+ * This interface was referenced by `Operations`'s JSON-Schema
+ * via the `definition` "TableDifference".
+ */
+export interface TableDifference {
+  /**
+   * The name of a table or a view.
+   */
+  key: string;
+  change: "added" | "changed" | "removed";
+  before: {
+    type: "table" | "view" | "virtual";
+    /**
+     * The statements that make it, its indexes and its triggers.
+     */
+    sql: string;
+  } | null;
+  after: {
+    type: "table" | "view" | "virtual";
+    /**
+     * The statements that make it, its indexes and its triggers.
+     */
+    sql: string;
+  } | null;
+  /**
+   * Null for a view.
+   */
+  rows: RowDifferences | null;
+}
+/**
+ * This interface was referenced by `Operations`'s JSON-Schema
+ * via the `definition` "RowDifferences".
+ */
+export interface RowDifferences {
+  /**
+   * Of both sides. A column that a side lacks is null there.
+   */
+  columns: string[];
+  /**
+   * The columns by which rows are matched.
+   */
+  key: string[];
+  added: number;
+  changed: number;
+  removed: number;
+  data: {
+    change: "added" | "changed" | "removed";
+    before: unknown[] | null;
+    after: unknown[] | null;
+  }[];
+  /**
+   * `data` leaves rows out. The counts never do.
+   */
+  truncated: boolean;
 }
 /**
  * This interface was referenced by `Operations`'s JSON-Schema
