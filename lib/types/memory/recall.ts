@@ -1,3 +1,4 @@
+import { Pace } from "@/lib/core/pace";
 import type { View } from "@/lib/history/view";
 import { readData } from "@/lib/primitives/data";
 import { getItem } from "@/lib/primitives/items";
@@ -18,7 +19,9 @@ async function load(
   conditions: Conditions,
 ): Promise<Recalled[]> {
   const recalled: Recalled[] = [];
+  const pace = new Pace();
   for (const { id, score } of hits) {
+    await pace.breathe();
     const item = await getItem<Attrs>(view, id, now);
     const memory = item && memoryOf(item);
     if (memory && meets(memory, conditions)) recalled.push({ ...memory, score });

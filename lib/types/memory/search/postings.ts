@@ -33,6 +33,8 @@ export class Postings {
   private readonly delete: Statement<[number]>;
   private readonly select: Statement<[string], string>;
   private readonly cached = new Map<string, number[]>();
+  /** Documents that are gone, but still in cached lists. */
+  private readonly removed: number[] = [];
 
   constructor(private readonly db: Database) {
     this.insert = db.prepare("INSERT INTO words (rowid, tokens) VALUES (?, ?)");
@@ -47,6 +49,7 @@ export class Postings {
       label.map((word) => LABEL + word),
       facets.map(facetToken),
     );
+    this.purgeCache();
     this.insert.run(doc, tokens.join(" "));
     if (this.cached.size > 0) for (const token of tokens) this.cached.get(token)?.push(doc);
     for (const word of body.concat(label)) this.vocabulary.add(word);
@@ -54,7 +57,7 @@ export class Postings {
 
   remove(doc: number): void {
     this.delete.run(doc);
-    this.cached.clear();
+    if (this.cached.size > 0) this.removed.push(doc);
   }
 
   /** Takes in the words that an earlier run indexed. */
@@ -68,6 +71,7 @@ export class Postings {
   }
 
   inBody(word: string): number[] {
+    this.purgeCache();
     const cached = this.cached.get(word);
     if (cached) return cached;
     const docs: number[] = JSON.parse(this.select.get(word) ?? "[]");
@@ -81,5 +85,17 @@ export class Postings {
 
   withFacet(facet: string): number[] {
     return this.inBody(facetToken(facet));
+  }
+
+  /** The index does not keep a document's words, so every list is checked, once for a whole batch. */
+  private purgeCache(): void {
+    if (this.removed.length === 0) return;
+    const isRemoved = new Uint8Array(this.removed.reduce((a, b) => Math.max(a, b)) + 1);
+    for (const doc of this.removed.splice(0)) isRemoved[doc] = 1;
+    for (const docs of this.cached.values()) {
+      let kept = 0;
+      for (const doc of docs) if (doc >= isRemoved.length || !isRemoved[doc]) docs[kept++] = doc;
+      docs.length = kept;
+    }
   }
 }

@@ -16,11 +16,13 @@ const LABEL_FACTOR = 1.5;
 
 /** Numbers by document, with a list of those that are set, so that a pass skips the others. */
 class Sums {
-  readonly docs: number[] = [];
-  private readonly values: Float64Array;
+  private values = new Float64Array(0);
+  private listed = new Int32Array(0);
+  private count = 0;
+  private used = 0;
 
-  constructor(size: number) {
-    this.values = new Float64Array(size);
+  get docs(): Int32Array {
+    return this.listed.subarray(0, this.count);
   }
 
   get(doc: number): number {
@@ -30,15 +32,27 @@ class Sums {
   add(doc: number, value: number): void {
     if (doc === NONE) return;
     const before = this.get(doc);
-    if (before === 0) this.docs.push(doc);
+    if (before === 0) this.listed[this.count++] = doc;
     this.values[doc] = before + value;
   }
 
-  clear(): void {
-    for (const doc of this.docs) this.values[doc] = 0;
-    this.docs.length = 0;
+  /** Empties it, and makes room for this many documents. */
+  reset(size: number): void {
+    if (size > this.values.length) {
+      this.values = new Float64Array(2 * size);
+      this.listed = new Int32Array(2 * size);
+    } else if (this.count > 0) {
+      this.values.fill(0, 0, this.used);
+    }
+    this.count = 0;
+    this.used = size;
   }
 }
+
+/** Ranking never waits, so all searches can share these. */
+const scores = new Sums();
+const own = new Sums();
+const withContext = new Sums();
 
 function rarity(matches: number, total: number): number {
   return Math.log(1 + (total - matches + 0.5) / (matches + 0.5));
@@ -46,24 +60,21 @@ function rarity(matches: number, total: number): number {
 
 /** BM25 over each memory together with its neighbours in the thread, which count for less. */
 class Scorer {
-  readonly scores: Sums;
   readonly labelled: Uint8Array;
-  private readonly own: Sums;
-  private readonly withContext: Sums;
+  private readonly size: number;
 
   constructor(
     private readonly documents: Documents,
     private readonly postings: Postings,
   ) {
-    const size = documents.byNumber.length;
-    this.scores = new Sums(size);
-    this.own = new Sums(size);
-    this.withContext = new Sums(size);
-    this.labelled = new Uint8Array(size);
+    this.size = documents.byNumber.length;
+    this.labelled = new Uint8Array(this.size);
+    scores.reset(this.size);
   }
 
   addTerm({ forms, weight }: Term): void {
-    const { own, withContext } = this;
+    own.reset(this.size);
+    withContext.reset(this.size);
     for (const [form, match] of forms) {
       for (const doc of this.postings.inBody(form)) own.add(doc, match);
     }
@@ -78,10 +89,8 @@ class Scorer {
     const worth = weight * rarity(own.docs.length, this.documents.count) * (K1 + 1);
     for (const doc of withContext.docs) {
       const count = withContext.get(doc);
-      this.scores.add(doc, (worth * count) / (count + K1));
+      scores.add(doc, (worth * count) / (count + K1));
     }
-    own.clear();
-    withContext.clear();
   }
 
   /** A date in the query counts as a word of the memories that occurred then. */
@@ -90,12 +99,11 @@ class Scorer {
     // A period that holds most memories tells nothing, and would only pad the answer.
     if (docs.length > this.documents.count / 2) return;
     const worth = rarity(docs.length, this.documents.count);
-    for (const doc of docs) this.scores.add(doc, worth);
+    for (const doc of docs) scores.add(doc, worth);
   }
 
   private spread(): void {
     const { lengths, asks, previous, next, averageLength } = this.documents;
-    const { own, withContext } = this;
     for (const doc of own.docs) {
       const count = own.get(doc) / (1 - B + (B * (lengths[doc] ?? 0)) / averageLength);
       const before = previous[doc] ?? NONE;
@@ -129,8 +137,8 @@ export function rankByWords(
   }
   let kept: Ranked[] = [];
   let floor = 0;
-  for (const doc of scorer.scores.docs) {
-    const score = scorer.scores.get(doc) * (scorer.labelled[doc] ? LABEL_FACTOR : 1);
+  for (const doc of scores.docs) {
+    const score = scores.get(doc) * (scorer.labelled[doc] ? LABEL_FACTOR : 1);
     if (score < floor || !passes(doc)) continue;
     if (kept.push({ doc, score }) < 4 * count) continue;
     kept = best(kept);

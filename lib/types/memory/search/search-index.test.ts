@@ -180,3 +180,10 @@ test("an index that was changed step by step answers like one built at once", as
     { seed: 1, numRuns: 60 },
   );
 });
+
+test("a common word does not pass to the memory that takes a forgotten one's number", async () => {
+  const index = await indexOf(Array(300).fill("common"));
+  await search(index, { query: "common" });
+  index.apply([entry("new other", "other")], ["0 common"], "next");
+  expect(await recall(index, { query: "common", limit: 300 })).toEqual(Array(299).fill("common"));
+});
