@@ -15,7 +15,7 @@ import { toast } from "@/components/ui/toast";
 import { useFilter } from "@/components/ui/url-state";
 import { VirtualList } from "@/components/ui/virtual-list";
 import type { KvEntry, KvPage } from "@/lib/types/kv/schemas";
-import { ListBar, SelectionBar } from "./list-bar";
+import { ListBar, SelectedKeysBar } from "./list-bar";
 import { NewKeyDialog } from "./new-key-dialog";
 import { useKeyRequest } from "./requests";
 
@@ -99,7 +99,7 @@ export function KeyList({ selected, onOpen }: Props): ReactNode {
         <NotAllowed needs="kv_list" />
       )}
       {ticked.size > 0 ? (
-        <SelectionBar keys={ticked} onClear={() => setTicked(NONE)} onDeleted={onDeleted} />
+        <SelectedKeysBar keys={ticked} onClear={() => setTicked(NONE)} onDeleted={onDeleted} />
       ) : (
         <ListBar list={list} listRequest={listRequest} prefix={prefix} onDeleted={onDeleted} />
       )}

@@ -5,10 +5,10 @@ import type { ApiRequest } from "@/components/api/request";
 import { usePrimitive } from "@/components/primitive/context";
 import { Button } from "@/components/ui/button";
 import { CurlButton } from "@/components/ui/curl";
-import { DialogButton } from "@/components/ui/dialog";
-import { formatCount, plural } from "@/components/ui/format";
+import { plural } from "@/components/ui/format";
 import { StatusBar } from "@/components/ui/layout";
 import { Menu } from "@/components/ui/menu";
+import { SelectionBar } from "@/components/ui/selection-bar";
 import type { PrimitiveStats } from "@/lib/primitives/schemas";
 import type { KvEntry } from "@/lib/types/kv/schemas";
 import { type BulkProps, DeleteKeysDialog, DeletePrefixDialog } from "./delete-dialogs";
@@ -54,22 +54,12 @@ function Count({ list, isWholeStore }: { list: Pages<KvEntry>; isWholeStore: boo
   return `${list.hasMore ? "Over " : ""}${plural(list.items.length, "key")}`;
 }
 
-interface SelectionBarProps extends BulkProps {
+interface SelectedKeysBarProps extends BulkProps {
   keys: ReadonlySet<string>;
   onClear: () => void;
 }
 
-export function SelectionBar({ keys, onClear, onDeleted }: SelectionBarProps): ReactNode {
+export function SelectedKeysBar({ keys, onClear, onDeleted }: SelectedKeysBarProps): ReactNode {
   const dialog = <DeleteKeysDialog keys={keys} onDeleted={onDeleted} />;
-  return (
-    <StatusBar className="gap-1 pr-2">
-      <span className="flex-1 text-ink">{formatCount(keys.size)} selected</span>
-      <Button variant="ghost" onClick={onClear}>
-        Clear
-      </Button>
-      <DialogButton icon={Trash2} className="text-danger" dialog={dialog}>
-        Delete selected
-      </DialogButton>
-    </StatusBar>
-  );
+  return <SelectionBar count={keys.size} verb="Delete" dialog={dialog} onClear={onClear} />;
 }

@@ -4,10 +4,10 @@ import { useApi, useRefresh } from "@/components/api/queries";
 import { usePrimitive } from "@/components/primitive/context";
 import { Button } from "@/components/ui/button";
 import { CurlButton } from "@/components/ui/curl";
-import { DialogButton } from "@/components/ui/dialog";
-import { formatCount, plural } from "@/components/ui/format";
+import { plural } from "@/components/ui/format";
 import { StatusBar } from "@/components/ui/layout";
 import { Menu } from "@/components/ui/menu";
+import { SelectionBar } from "@/components/ui/selection-bar";
 import { MAX_RECALL_ITEMS } from "@/lib/core/limits";
 import type { PrimitiveStats } from "@/lib/primitives/schemas";
 import type { Memory } from "@/lib/types/memory/schemas";
@@ -25,21 +25,8 @@ export function ListBar({ search, ticked, onUntick, onForgotten }: Props): React
   const { request, can } = usePrimitive();
   const refresh = useRefresh();
   if (ticked.length > 0) {
-    return (
-      <StatusBar className="gap-1 pr-2">
-        <span className="flex-1 text-ink">{formatCount(ticked.length)} selected</span>
-        <Button variant="ghost" onClick={onUntick}>
-          Clear
-        </Button>
-        <DialogButton
-          icon={Trash2}
-          className="text-danger"
-          dialog={<ForgetDialog memories={ticked} onDone={onForgotten} />}
-        >
-          Forget selected
-        </DialogButton>
-      </StatusBar>
-    );
+    const dialog = <ForgetDialog memories={ticked} onDone={onForgotten} />;
+    return <SelectionBar count={ticked.length} verb="Forget" dialog={dialog} onClear={onUntick} />;
   }
   const { filter, values } = search;
   const body = { memories: [{ text: "Ana prefers window seats" }] };

@@ -3,12 +3,13 @@ import type { ReactNode } from "react";
 import { untilExpiry, useApi } from "@/components/api/queries";
 import { hasStatus } from "@/components/api/request";
 import { usePrimitive } from "@/components/primitive/context";
-import { CopyBlock, CopyButton } from "@/components/ui/copy";
+import { CopyBlock } from "@/components/ui/copy";
 import { CurlButton } from "@/components/ui/curl";
 import { DialogButton } from "@/components/ui/dialog";
 import { formatDateTime } from "@/components/ui/format";
+import { ItemHeader } from "@/components/ui/item-header";
 import { formatJson } from "@/components/ui/json-text";
-import { Facts, PageBody, Toolbar } from "@/components/ui/layout";
+import { Facts, PageBody } from "@/components/ui/layout";
 import { Empty, Loaded } from "@/components/ui/states";
 import { Ago, Countdown } from "@/components/ui/time";
 import type { Memory } from "@/lib/types/memory/schemas";
@@ -60,47 +61,52 @@ function Header({
   const request = useMemoryRequest(id);
   const body = { text: "New text", if_version: version };
   return (
-    <>
-      <Toolbar className="flex-nowrap gap-0 border-b-0 pr-2 pb-0">
-        <h2 className="mr-1 truncate font-mono font-semibold">{id}</h2>
-        <CopyButton text={id} label="Copy the memory's id" className="mr-auto" />
-        {can("memory_remember") && (
-          <DialogButton variant="ghost" icon={Pencil} dialog={<EditMemoryDialog memory={memory} />}>
-            Edit
-          </DialogButton>
-        )}
-        <CurlButton
-          label="Show the memory as curl"
-          calls={{
-            "Get this memory": request,
-            "Change it, unless it has changed": can("memory_remember") && {
-              ...request,
-              method: "PATCH",
-              body,
-            },
-            "Forget it": can("memory_forget") && { ...request, method: "DELETE" },
-          }}
-        />
-        {can("memory_forget") && (
-          <DialogButton
-            variant="ghost"
-            icon={Trash2}
-            label="Forget memory"
-            dialog={<ForgetDialog memories={[memory]} onDone={onForgotten} />}
+    <ItemHeader
+      name={id}
+      copyLabel="Copy the memory's id"
+      actions={
+        <>
+          {can("memory_remember") && (
+            <DialogButton
+              variant="ghost"
+              icon={Pencil}
+              dialog={<EditMemoryDialog memory={memory} />}
+            >
+              Edit
+            </DialogButton>
+          )}
+          <CurlButton
+            label="Show the memory as curl"
+            calls={{
+              "Get this memory": request,
+              "Change it, unless it has changed": can("memory_remember") && {
+                ...request,
+                method: "PATCH",
+                body,
+              },
+              "Forget it": can("memory_forget") && { ...request, method: "DELETE" },
+            }}
           />
-        )}
-      </Toolbar>
-      <Toolbar className="min-h-0 pt-0">
-        <Facts
-          items={{
-            Version: version,
-            Occurred: formatDateTime(occurred_at),
-            Updated: <Ago at={updated_at} />,
-            Expires: expires_at === null ? "never" : <Countdown to={expires_at} />,
-          }}
-        />
-      </Toolbar>
-    </>
+          {can("memory_forget") && (
+            <DialogButton
+              variant="ghost"
+              icon={Trash2}
+              label="Forget memory"
+              dialog={<ForgetDialog memories={[memory]} onDone={onForgotten} />}
+            />
+          )}
+        </>
+      }
+    >
+      <Facts
+        items={{
+          Version: version,
+          Occurred: formatDateTime(occurred_at),
+          Updated: <Ago at={updated_at} />,
+          Expires: expires_at === null ? "never" : <Countdown to={expires_at} />,
+        }}
+      />
+    </ItemHeader>
   );
 }
 

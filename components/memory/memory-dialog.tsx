@@ -82,7 +82,10 @@ export function NewMemoryDialog({ initial, onCreated }: NewProps): ReactNode {
   const { request } = usePrimitive();
   async function create(values: FormValues): Promise<void> {
     const body = { memories: [fieldsOf(values)] };
-    const { data } = await api<{ data: [Memory] }>(request("/memories", { method: "POST", body }));
+    const call = request("/memories", { method: "POST", body });
+    const { data } = await api<{ data: [Memory] }>(call).catch((error) => {
+      throw new Error(error.message.replace("memories[0]: ", ""));
+    });
     onCreated(data[0].id);
   }
   return (

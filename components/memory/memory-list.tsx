@@ -9,6 +9,7 @@ import { Notice } from "@/components/ui/notice";
 import { Empty, ListStates, NotAllowed } from "@/components/ui/states";
 import { Ago, Countdown } from "@/components/ui/time";
 import { VirtualList } from "@/components/ui/virtual-list";
+import { DAY_MS } from "@/lib/core/limits";
 import { FilterBar } from "./filter-bar";
 import { Highlighted } from "./highlighted";
 import { ListBar } from "./list-bar";
@@ -17,6 +18,7 @@ import { NO_SEARCH, type Row, type Search } from "./use-search";
 
 const ROW_HEIGHT = 76;
 const SHOWN_TAGS = 2;
+const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
 
 interface Props {
   search: Search;
@@ -108,6 +110,7 @@ export function MemoryList({ search, selected, onOpen }: Props): ReactNode {
 
 function MemoryRow({ memory }: { memory: Row }): ReactNode {
   const { text, highlights, score, thread, tags, occurred_at, expires_at } = memory;
+  const isRecent = Math.abs(Date.now() - occurred_at) < DAY_MS && occurred_at <= memory.updated_at;
   return (
     <div className="flex min-w-0 flex-1 flex-col justify-center gap-1 self-stretch border-b">
       <p dir="auto" className="wrap-anywhere line-clamp-2">
@@ -136,7 +139,7 @@ function MemoryRow({ memory }: { memory: Row }): ReactNode {
               <Countdown to={expires_at} />
             </span>
           )}
-          <Ago at={occurred_at} />
+          {isRecent ? <Ago at={occurred_at} /> : DATE.format(occurred_at)}
         </span>
       </div>
     </div>
