@@ -41,7 +41,9 @@ export function nextHandler(serve: Serve): NextHandler {
     });
     if (!(body instanceof Readable)) return new Response(body as BodyInit, { status, headers });
     if (request.method === "HEAD") body.destroy();
-    const content = body.destroyed ? null : (Readable.toWeb(body) as ReadableStream);
+    // By default it would count chunks, and buffer thousands of them for a slow reader.
+    const strategy = new ByteLengthQueuingStrategy({ highWaterMark: body.readableHighWaterMark });
+    const content = body.destroyed ? null : (Readable.toWeb(body, { strategy }) as ReadableStream);
     return new Response(content, { status, headers });
   };
 }

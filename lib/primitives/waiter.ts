@@ -29,6 +29,11 @@ export class Waiter {
     for (const signal of this.endings) signal.addEventListener("abort", this.wake);
   }
 
+  /** Nothing has happened since the last wait ended. */
+  get isUpToDate(): boolean {
+    return !this.hasNews;
+  }
+
   /** From now on, any change of the primitive is news: a write, a restore, a pause or a delete. */
   followData(): void {
     if (this.stopFollowing) return;

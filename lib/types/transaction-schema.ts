@@ -13,12 +13,13 @@ const OPERATIONS = [
   ...MEMORY_OPERATIONS,
 ] as const;
 
-const names = OPERATIONS.map((operation) => operation.in.shape.op.value).join(", ");
+export const OPERATION_NAMES = OPERATIONS.map((operation) => operation.in.shape.op.value);
 
 export const Transaction = z.strictObject({
   operations: batchOf(
     z.discriminatedUnion("op", OPERATIONS, {
-      error: ({ code }) => (code === "invalid_union" ? `must be one of ${names}` : undefined),
+      error: ({ code }) =>
+        code === "invalid_union" ? `must be one of ${OPERATION_NAMES.join(", ")}` : undefined,
     }),
   ),
 });
