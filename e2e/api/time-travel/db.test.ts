@@ -100,6 +100,14 @@ test("a full-text table is one table", async () => {
   expect(found).toMatchObject([{ key: "t", rows: { data: [{ after: [1, "x"] }] } }]);
 });
 
+test("a virtual table that cannot be read does not hide the others", async () => {
+  const found = await diffOf(
+    "CREATE VIRTUAL TABLE broken USING fts5(a, content = missing); CREATE TABLE t (a)",
+    "INSERT INTO t VALUES (1)",
+  );
+  expect(found).toMatchObject([{ key: "t" }]);
+});
+
 test("integers are exact, and either side may be an empty database", async () => {
   const db = await createPrimitive(api, "db");
   await snapshot(api, db, "empty");

@@ -73,11 +73,12 @@ async function* follow(
     yield [{ id: start }];
     let after = start;
     let heartbeatAt = app.now() + HEARTBEAT_MS;
-    for (let isBehind = true; ; ) {
+    let isBehind = true as boolean;
+    for (;;) {
       // What the log drops while a watcher sleeps was not for it, or it would have been woken.
       const mayHaveGap: boolean = isBehind || !waiter.isUpToDate;
       if (!(await waiter.wait(isBehind ? 0 : heartbeatAt))) return;
-      const { rows, last } = await app.store.read(async (tx) => ({
+      const { rows, last }: { rows: AuditRow[]; last: number } = await app.store.read(async (tx) => ({
         last: mayHaveGap ? await requireNoGap(tx, after) : (await tx.load(boundsCell, 0)).last,
         rows: await (isBehind
           ? entriesAfter(tx, primitive.id, after)

@@ -143,6 +143,8 @@ export const TableDifference = z.object({
   change: changeKind,
   before: TableSchema.nullable(),
   after: TableSchema.nullable(),
-  rows: RowDifferences.nullable().describe("Null for a view."),
+  rows: RowDifferences.nullable().describe(
+    "Null for a view, or a virtual table that cannot be read.",
+  ),
 });
 export type TableDifference = z.infer<typeof TableDifference>;

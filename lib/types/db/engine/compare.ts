@@ -2,7 +2,7 @@ import { stringifyJson } from "@/lib/core/json";
 import { compareKeys } from "@/lib/core/key-order";
 import { MAX_PAGE_BYTES } from "@/lib/core/limits";
 import { encodeCursor } from "@/lib/core/pages";
-import type { TableDifference, TableSchema } from "@/lib/types/db/schemas";
+import type { RowDifferences, TableDifference, TableSchema } from "@/lib/types/db/schemas";
 import { compareRows, type TableSide } from "./compare-rows";
 import { Connection, translating } from "./connection";
 import type { Comparison } from "./protocol";
@@ -25,14 +25,25 @@ function tablesOf(connection: Connection, schema: string): Map<string, Table> {
   );
 }
 
+function rowsOf(connection: Connection, sides: (Table | undefined)[]): RowDifferences | null {
+  const [before, after] = sides.map((side) => (side?.type === "view" ? undefined : side));
+  try {
+    return before || after ? compareRows(connection, [before, after]) : null;
+  } catch (error) {
+    // An imported virtual table may need a module that we lack, and must not hide the other tables.
+    const isVirtual = sides.some((side) => side?.type === "virtual");
+    if (isVirtual && (error as { code?: string }).code === "SQLITE_ERROR") return null;
+    throw error;
+  }
+}
+
 function compareTable(
   connection: Connection,
   key: string,
   before: Table | undefined,
   after: Table | undefined,
 ): TableDifference | undefined {
-  const [old, current] = [before, after].map((side) => (side?.type === "view" ? undefined : side));
-  const rows = old || current ? compareRows(connection, [old, current]) : null;
+  const rows = rowsOf(connection, [before, after]);
   const hasRowChanges = rows !== null && rows.added + rows.changed + rows.removed > 0;
   if (before?.sql === after?.sql && !hasRowChanges) return undefined;
   return {
