@@ -4,11 +4,11 @@ import { errorReply, Reply } from "./reply";
 
 interface Message {
   id: number;
-  event?: unknown;
+  data?: string;
 }
 
-function format({ id, event }: Message): string {
-  return event === undefined ? `id: ${id}\n\n` : `id: ${id}\ndata: ${JSON.stringify(event)}\n\n`;
+function format({ id, data }: Message): string {
+  return data === undefined ? `id: ${id}\n\n` : `id: ${id}\ndata: ${data}\n\n`;
 }
 
 /** Server-sent events, made only as fast as they are read. A failure is the last event. */

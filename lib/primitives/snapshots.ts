@@ -59,7 +59,7 @@ export async function pinOfRef(tx: Reader, primitive: string, ref: string): Prom
   return pinOf(tx, await loadSnapshot(tx, primitive, ref));
 }
 
-export async function addSnapshot(
+async function addSnapshot(
   tx: Writer,
   { id: primitive, line }: PrimitiveRow,
   fields: Pick<SnapshotRow, "name" | "created_at" | "checkpoint">,

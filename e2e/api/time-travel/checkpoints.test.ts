@@ -146,6 +146,28 @@ test("a schedule keeps its newest checkpoints, and all that were made by hand", 
   await expectError(agent.delete(`${base}/checkpoints/${kept[0].id}`), "403 forbidden");
 });
 
+test("a checkpoint has all of a large write or none of it", async () => {
+  const group = await createGroup(api);
+  const { path } = await createPrimitive(api, "kv", group);
+  for (let batch = 0; batch < 50; batch++) {
+    const items = Array.from({ length: 100 }, (_, index) => ({
+      key: `k${batch}:${index}`,
+      value: 1,
+    }));
+    await ok(api.post(`${path}/mset`, { items }));
+  }
+  const deleting = ok(api.delete(`${path}/keys?prefix=k`));
+  const ids: string[] = [];
+  do ids.push((await ok(api.post(`/v1/groups/${group}/checkpoints`))).snapshots[0].id);
+  while ((await ok(api.get(`${path}/stats`))).items > 0);
+  await deleting;
+  for (const id of ids) {
+    const firstAndLast = { keys: ["k0:0", "k9:99"], snapshot: id };
+    const { data } = await ok(api.post(`${path}/mget`, firstAndLast));
+    expect(Boolean(data[0])).toBe(Boolean(data[1]));
+  }
+});
+
 test("every checkpoint balances while transactions move amounts between two stores", async () => {
   const group = await createGroup(api);
   const stores = [await createPrimitive(api, "kv", group), await createPrimitive(api, "kv", group)];

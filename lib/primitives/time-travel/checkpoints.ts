@@ -2,19 +2,17 @@ import { ApiError, quote } from "@/lib/core/errors";
 import { newId } from "@/lib/core/ids";
 import { Pace } from "@/lib/core/pace";
 import { type Page, takePage } from "@/lib/core/pages";
-import {
-  addSnapshot,
-  describeSnapshot,
-  removeSnapshot,
-  requireDeletable,
-} from "@/lib/primitives/snapshots";
+import { describeSnapshot, removeSnapshot, requireDeletable } from "@/lib/primitives/snapshots";
 import {
   deleteCheckpointRow,
+  freezeGroupHeads,
   insertCheckpoint,
+  pinFrozenGroupHeads,
   selectCheckpointSnapshots,
   selectCheckpoints,
+  selectGroupHeads,
 } from "@/lib/store/queries/checkpoints";
-import { selectPrimitives } from "@/lib/store/queries/primitives";
+import { insertSnapshot } from "@/lib/store/queries/primitives";
 import type { SnapshotRow } from "@/lib/store/schema/primitives";
 import type { CheckpointRow } from "@/lib/store/schema/time-travel";
 import type { Reader, Writer } from "@/lib/store/store";
@@ -45,25 +43,41 @@ export async function loadCheckpoint(
   throw new ApiError("not_found", `the group "${group}" has no checkpoint ${quote(ref)}`);
 }
 
+/** As `addSnapshot` for each primitive would, in a quarter of the statements. */
+async function snapshotGroup(tx: Writer, checkpoint: CheckpointRow): Promise<SnapshotRow[]> {
+  const { group_name: group, created_at } = checkpoint;
+  await tx.run(freezeGroupHeads, { group });
+  const pins = await tx.all(pinFrozenGroupHeads, { group });
+  const pinOfLine = new Map(pins.map(({ id, line }) => [line, id]));
+  const snapshots = (await tx.all(selectGroupHeads, { group })).map(({ id, line }) => ({
+    id: newId(),
+    primitive: id,
+    name: null,
+    created_at,
+    pin: pinOfLine.get(line) as number,
+    checkpoint: checkpoint.id,
+  }));
+  const pace = new Pace();
+  for (const snapshot of snapshots) {
+    await tx.run(insertSnapshot, snapshot);
+    await pace.breathe();
+  }
+  return snapshots;
+}
+
 /** Snapshots every primitive of a group. It is one write, so it is one instant. */
 export async function addCheckpoint(
   tx: Writer,
   ctx: Context,
   { group_name: group, name, made_by }: Pick<CheckpointRow, "group_name" | "name" | "made_by">,
 ): Promise<CheckpointInfo> {
-  const { primitives: limit } = await loadGroup(tx, group);
+  await loadGroup(tx, group);
   if (name !== null && (await selectCheckpoints(tx, { group, name, limit: 1 })).length > 0) {
     throw new ApiError("already_exists", `name: this group already has a checkpoint "${name}"`);
   }
   const checkpoint = { id: newId(), group_name: group, name, created_at: ctx.app.now(), made_by };
   await tx.run(insertCheckpoint, checkpoint);
-  const fields = { name: null, created_at: checkpoint.created_at, checkpoint: checkpoint.id };
-  const snapshots: SnapshotRow[] = [];
-  const pace = new Pace();
-  for (const primitive of await selectPrimitives(tx, { group, limit })) {
-    snapshots.push(await addSnapshot(tx, primitive, fields));
-    await pace.breathe();
-  }
+  const snapshots = await snapshotGroup(tx, checkpoint);
   await recordAudit(tx, ctx, { group, targets: [checkpoint.id], status: 201 });
   return describeCheckpoint(checkpoint, snapshots);
 }

@@ -14,10 +14,11 @@ import type { WatchEvent } from "./schemas";
 const ENTRIES_PER_READ = 32;
 const HEARTBEAT_MS = 15 * SECOND_MS;
 
-/** With no event, it only says that nothing up to `id` is left to tell. */
+/** With no data, it only says that nothing up to `id` is left to tell. */
 export interface WatchMessage {
   id: number;
-  event?: WatchEvent;
+  /** A `WatchEvent` as JSON. */
+  data?: string;
 }
 
 const boundsCell: Cell<0, { first: number; last: number }> = {
@@ -25,19 +26,35 @@ const boundsCell: Cell<0, { first: number; last: number }> = {
   load: async (tx) => (await tx.one(selectAuditBounds, undefined)) ?? { first: 0, last: 0 },
 };
 
-/** Watchers that are up to date all ask the same question, so they share the answer. */
-const newsCell: Cell<string, AuditRow[]> = {
-  name: "news",
-  load: (tx, key) => entriesAfter(tx, ...(JSON.parse(key) as [string, number])),
-};
-
-function entriesAfter(tx: Reader, primitive: string, after: number): Promise<AuditRow[]> {
-  return tx.all(selectEntriesAfter, { primitive, after, limit: ENTRIES_PER_READ });
+interface News {
+  messages: WatchMessage[];
+  /** The id up to which the log has now been read. */
+  last: number;
+  hasMore: boolean;
 }
 
-async function requireNoGap(tx: Reader, after: number): Promise<number> {
+type Question = [primitive: string, prefix: string, after: number];
+
+/** Watchers that are up to date all ask the same question, so they share the answer. */
+const newsCell: Cell<string, News> = {
+  name: "news",
+  load: (tx, key) => readNews(tx, JSON.parse(key)),
+};
+
+async function readNews(tx: Reader, [primitive, prefix, after]: Question): Promise<News> {
+  const rows = await tx.all(selectEntriesAfter, { primitive, after, limit: ENTRIES_PER_READ });
+  const messages = rows.flatMap((row) => {
+    const event = eventOf(row, prefix);
+    return event ? { id: row.id, data: JSON.stringify(event) } : [];
+  });
+  const hasMore = rows.length === ENTRIES_PER_READ;
+  const last = hasMore ? (rows.at(-1) as AuditRow).id : (await tx.load(boundsCell, 0)).last;
+  return { messages, last, hasMore };
+}
+
+async function requireNoGap(tx: Reader, after: number): Promise<void> {
   const { first, last } = await tx.load(boundsCell, 0);
-  if (after >= first - 1 && after <= last) return last;
+  if (after >= first - 1 && after <= last) return;
   const problem =
     after > last
       ? "is not one that this server sent"
@@ -73,22 +90,17 @@ async function* follow(
     yield [{ id: start }];
     let after = start;
     let heartbeatAt = app.now() + HEARTBEAT_MS;
-    let isBehind = true as boolean;
-    for (;;) {
+    for (let isBehind = true; ; ) {
       // What the log drops while a watcher sleeps was not for it, or it would have been woken.
-      const mayHaveGap: boolean = isBehind || !waiter.isUpToDate;
+      const mayHaveGap = isBehind || !waiter.isUpToDate;
       if (!(await waiter.wait(isBehind ? 0 : heartbeatAt))) return;
-      const { rows, last }: { rows: AuditRow[]; last: number } = await app.store.read(async (tx) => ({
-        last: mayHaveGap ? await requireNoGap(tx, after) : (await tx.load(boundsCell, 0)).last,
-        rows: await (isBehind
-          ? entriesAfter(tx, primitive.id, after)
-          : tx.load(newsCell, JSON.stringify([primitive.id, after]))),
-      }));
-      isBehind = rows.length === ENTRIES_PER_READ;
-      after = isBehind ? (rows.at(-1) as AuditRow).id : last;
-      const messages = rows
-        .map((row) => ({ id: row.id, event: eventOf(row, prefix) }))
-        .filter(({ event }) => event);
+      const question: Question = [primitive.id, prefix, after];
+      const { messages, last, hasMore } = await app.store.read(async (tx): Promise<News> => {
+        if (mayHaveGap) await requireNoGap(tx, after);
+        // A backlog is not shared, since a cell would keep all of it in memory.
+        return isBehind ? readNews(tx, question) : tx.load(newsCell, JSON.stringify(question));
+      });
+      [after, isBehind] = [last, hasMore];
       if (messages.length === 0 && app.now() < heartbeatAt) continue;
       heartbeatAt = app.now() + HEARTBEAT_MS;
       yield messages.length > 0 ? messages : [{ id: after }];
