@@ -21,11 +21,11 @@ function transfer(request: ApiRequest, content: Blob | null, progress: Progress)
   });
 }
 
-/** Sends raw bytes (with PUT, by default). Call it within `withProgress`, once for each file. */
+/** Sends raw bytes (with PUT, by default). For a progress bar, call it within `withProgress`. */
 export async function upload<T>(
   request: ApiRequest,
   content: Blob,
-  progress: Progress,
+  progress: Progress = { signal: new AbortController().signal, report() {} },
 ): Promise<T> {
   return JSON.parse(await (await transfer(request, content, progress)).text());
 }

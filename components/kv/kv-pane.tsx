@@ -1,9 +1,8 @@
-import { MousePointerClick } from "lucide-react";
 import type { ReactNode } from "react";
 import { usePrimitive } from "@/components/primitive/context";
-import { CurlSnippets } from "@/components/ui/curl";
 import { SplitView } from "@/components/ui/layout";
-import { Empty, NotAllowed } from "@/components/ui/states";
+import { NothingOpen } from "@/components/ui/nothing-open";
+import { NotAllowed } from "@/components/ui/states";
 import { useSelection } from "@/components/ui/url-state";
 import { KeyDetail } from "./key-detail";
 import { KeyList } from "./key-list";
@@ -26,19 +25,15 @@ export function KvPane(): ReactNode {
           <NotAllowed needs="kv_get" />
         ))
       }
-      placeholder={<NothingOpen />}
+      placeholder={
+        <NothingOpen
+          title="No key is open"
+          calls={{ "Set a key from a terminal": useExampleSet() }}
+        >
+          In the list, arrows move, Enter opens and Space selects.
+        </NothingOpen>
+      }
       onClose={close}
     />
-  );
-}
-
-function NothingOpen(): ReactNode {
-  return (
-    <div className="m-auto w-full max-w-xl px-6 pb-10">
-      <Empty icon={MousePointerClick} title="No key is open">
-        In the list, arrows move, Enter opens and Space selects.
-      </Empty>
-      <CurlSnippets calls={{ "Set a key from a terminal": useExampleSet() }} />
-    </div>
   );
 }

@@ -1,12 +1,10 @@
-import { RefreshCw, Trash2 } from "lucide-react";
+import { Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { type Pages, useApi, useRefresh } from "@/components/api/queries";
+import { type Pages, useApi } from "@/components/api/queries";
 import type { ApiRequest } from "@/components/api/request";
 import { usePrimitive } from "@/components/primitive/context";
-import { Button } from "@/components/ui/button";
-import { CurlButton } from "@/components/ui/curl";
 import { plural } from "@/components/ui/format";
-import { StatusBar } from "@/components/ui/layout";
+import { countOf, ListStatus } from "@/components/ui/list-status";
 import { Menu } from "@/components/ui/menu";
 import { SelectionBar } from "@/components/ui/selection-bar";
 import type { PrimitiveStats } from "@/lib/primitives/schemas";
@@ -31,17 +29,12 @@ export function ListBar({ list, listRequest, prefix, onDeleted }: ListBarProps):
     dialog: <DeletePrefixDialog prefix={prefix} onDeleted={onDeleted} />,
   };
   return (
-    <StatusBar className="gap-0 pr-2">
-      <span className="flex-1">
-        <Count list={list} isWholeStore={prefix === ""} />
-      </span>
-      <Button variant="ghost" icon={RefreshCw} label="Refresh" onClick={useRefresh()} />
-      <CurlButton calls={calls} label="Show the list as curl" />
+    <ListStatus count={<Count list={list} isWholeStore={prefix === ""} />} calls={calls}>
       <Menu
         label="Actions for these keys"
         items={[can("kv_delete") && prefix !== "" && deleteAll]}
       />
-    </StatusBar>
+    </ListStatus>
   );
 }
 
@@ -49,9 +42,8 @@ function Count({ list, isWholeStore }: { list: Pages<KvEntry>; isWholeStore: boo
   const { request, can } = usePrimitive();
   const needsTotal = list.hasMore && isWholeStore && can("kv_get");
   const total = useApi<PrimitiveStats>(request("/stats"), { enabled: needsTotal }).data?.items;
-  if (list.isPending || list.error) return null;
   if (needsTotal && total !== undefined) return plural(total, "key");
-  return `${list.hasMore ? "Over " : ""}${plural(list.items.length, "key")}`;
+  return countOf(list, "key");
 }
 
 interface SelectedKeysBarProps extends BulkProps {

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { api, hasStatus } from "@/components/api/request";
 import { EDITOR_FIELD, Editor } from "@/components/ui/editor";
-import { Field, Input } from "@/components/ui/fields";
+import { Field, FileInput, Input } from "@/components/ui/fields";
 import { FormDialog, type FormValues } from "@/components/ui/form-dialog";
 import { JsonEditor } from "@/components/ui/json-editor";
 import { Segmented } from "@/components/ui/segmented";
@@ -50,11 +50,7 @@ export function NewKeyDialog({ prefix, onCreated }: Props): ReactNode {
       <Segmented label="Kind of value" options={SOURCES} value={source} onChange={setSource} />
       {source === "file" ? (
         <Field label="File to store">
-          <Input
-            type="file"
-            onChange={(event) => setFile(event.target.files?.[0])}
-            className="px-0 file:mr-3 file:h-full file:bg-hover file:px-3 file:font-medium"
-          />
+          <FileInput onFile={setFile} />
         </Field>
       ) : (
         <ValueEditor label="Value" value={text} onChange={setText} className={EDITOR_FIELD} />

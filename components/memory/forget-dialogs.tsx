@@ -3,11 +3,11 @@ import { api } from "@/components/api/request";
 import { usePrimitive } from "@/components/primitive/context";
 import { ConfirmDialog } from "@/components/ui/form-dialog";
 import { plural } from "@/components/ui/format";
+import { Highlighted } from "@/components/ui/highlighted";
 import { toast } from "@/components/ui/toast";
 import { stringifyJson } from "@/lib/core/json";
 import { MAX_BATCH_ITEMS } from "@/lib/core/limits";
 import type { Memory } from "@/lib/types/memory/schemas";
-import { Highlighted } from "./highlighted";
 
 const NO_WAY_BACK = "Only an earlier snapshot can bring a forgotten memory back.";
 const BOX = "wrap-anywhere grid gap-1 rounded-lg border bg-canvas px-3 py-2";

@@ -2,11 +2,16 @@ export type Bytes = Uint8Array<ArrayBuffer>;
 
 export const HEX_ROW_BYTES = 16;
 
-/** The bytes as text, if they are UTF-8 with no NUL. A BOM is kept, so that saving keeps it. */
-export function textOf(bytes: Bytes): string | undefined {
+/**
+ * The bytes as text, if they are UTF-8 with no NUL. A BOM is kept, so that saving keeps it.
+ * With `isCut`, they may end within a character.
+ */
+export function textOf(bytes: Bytes, isCut = false): string | undefined {
   if (bytes.includes(0)) return undefined;
   try {
-    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes, {
+      stream: isCut,
+    });
   } catch {
     return undefined;
   }

@@ -3,8 +3,8 @@ import { create } from "zustand";
 /** Unsaved edits. They outlive their page, but only in memory, since one may hold a secret. */
 const useDrafts = create<Record<string, unknown>>(() => ({}));
 
-export function hasDrafts(): boolean {
-  return Object.keys(useDrafts.getState()).length > 0;
+export function hasDrafts(idPrefix = ""): boolean {
+  return Object.keys(useDrafts.getState()).some((id) => id.startsWith(idPrefix));
 }
 
 export function discardDrafts(idPrefix = ""): void {

@@ -18,6 +18,20 @@ export function Textarea({ className, ...props }: ComponentProps<"textarea">): R
   return <textarea rows={4} {...VERBATIM} {...props} className={classes} />;
 }
 
+export function FileInput({
+  onFile,
+  ...props
+}: ComponentProps<"input"> & { onFile: (file: File | undefined) => void }): ReactNode {
+  return (
+    <Input
+      {...props}
+      type="file"
+      onChange={(event) => onFile(event.target.files?.[0])}
+      className="px-0 file:mr-3 file:h-full file:bg-hover file:px-3 file:font-medium"
+    />
+  );
+}
+
 export function Select({ className, ...props }: ComponentProps<"select">): ReactNode {
   return (
     <span className={twMerge("relative block", className)}>

@@ -4,11 +4,13 @@ import { Button, type ButtonProps } from "./button";
 interface Props extends ButtonProps {
   accept?: string;
   multiple?: boolean;
+  /** Picks a folder, whose files then have a `webkitRelativePath`. */
+  folder?: boolean;
   onFiles: (files: [File, ...File[]]) => void;
 }
 
 /** A button that opens the system's file picker. */
-export function FileButton({ accept, multiple, onFiles, ...button }: Props): ReactNode {
+export function FileButton({ accept, multiple, folder, onFiles, ...button }: Props): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   return (
     <>
@@ -19,6 +21,7 @@ export function FileButton({ accept, multiple, onFiles, ...button }: Props): Rea
         hidden
         accept={accept}
         multiple={multiple}
+        {...(folder && { webkitdirectory: "" })}
         onChange={({ target }) => {
           const [first, ...others] = target.files ?? [];
           // Otherwise, picking the same file again would go unnoticed.

@@ -24,15 +24,17 @@ interface FormDialogProps extends DialogProps {
   done?: string;
   danger?: boolean;
   disabled?: boolean;
+  /** For an action whose result takes the form's place. */
+  staysOpen?: boolean;
   /** Another button, at the far side from the submit button. */
   aside?: ReactNode;
 }
 
 export function FormDialog(props: FormDialogProps): ReactNode {
-  const { submit, action, done, danger, disabled, aside, children, ...dialog } = props;
+  const { submit, action, done, danger, disabled, aside, staysOpen, children, ...dialog } = props;
   const close = useCloseDialog();
   const form = useRef<HTMLFormElement>(null);
-  const run = useAction((values: FormValues) => action(values).then(close), {
+  const run = useAction((values: FormValues) => action(values).then(() => staysOpen || close()), {
     done,
     // Once the dialog is closed, a failure has nowhere else to show.
     onError: (error) => form.current ?? toast.error(error),

@@ -20,9 +20,9 @@ export function Names({ names }: { names: string[] }): ReactNode {
 }
 
 /** An item's name in a row of a list. */
-export function RowName({ name, title = name }: { name: string; title?: string }): ReactNode {
+export function RowName({ name }: { name: string }): ReactNode {
   return (
-    <span title={title} className="overflow-hidden text-ellipsis whitespace-pre font-mono text-xs">
+    <span title={name} className="overflow-hidden text-ellipsis whitespace-pre font-mono text-xs">
       {name}
     </span>
   );

@@ -1,5 +1,5 @@
 import { Check } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useId, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from "react";
 import { twMerge } from "tailwind-merge";
 import { type RowSource, useRows } from "./use-rows";
 
@@ -12,6 +12,10 @@ interface Props<T> {
   onOpen: (item: T) => unknown;
   /** Gives each row a tick box, for bulk actions. */
   ticks?: { keys: ReadonlySet<string>; onChange: (keys: ReadonlySet<string>) => void };
+  /** For a tree: the right arrow unfolds a row, and the left one folds it. */
+  onFold?: (item: T, unfold: boolean) => void;
+  /** When it changes, the list returns to its top. Unlike with a `key`, it keeps the focus. */
+  scope?: string;
   rowHeight?: number;
   /** A row's content, which must hold no controls of its own. */
   children: (item: T) => ReactNode;
@@ -22,7 +26,7 @@ interface Props<T> {
  * opens, and Space ticks. Shift extends the ticks from the last one.
  */
 export function VirtualList<T>(props: Props<T>): ReactNode {
-  const { label, list, keyOf, selected, onOpen, ticks, rowHeight = 32, children } = props;
+  const { label, list, keyOf, selected, onOpen, ticks, onFold, rowHeight = 32, children } = props;
   const { items } = list;
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
@@ -30,6 +34,10 @@ export function VirtualList<T>(props: Props<T>): ReactNode {
   const [cursor, setCursor] = useState(0);
   const active = Math.min(cursor, items.length - 1);
   const lastTicked = useRef(0);
+  useEffect(() => {
+    setCursor(0);
+    scroller.current?.scrollTo(0, 0);
+  }, [props.scope]);
 
   function tick(index: number, extend: boolean): void {
     if (!ticks) return;
@@ -60,6 +68,7 @@ export function VirtualList<T>(props: Props<T>): ReactNode {
       rows.scrollToIndex(index);
     } else if (event.key === "Enter") onOpen(item);
     else if (event.key === " ") tick(active, event.shiftKey);
+    else if (onFold && event.key.startsWith("Arrow")) onFold(item, event.key === "ArrowRight");
     else return;
     event.preventDefault();
   }

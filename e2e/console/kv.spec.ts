@@ -10,6 +10,7 @@ import {
   expect,
   expectAccessible,
   figure,
+  row,
   submitDialog,
   test,
   textbox,
@@ -23,8 +24,6 @@ test.beforeEach(async ({ api }) => {
 const pathOf = (key: string) => `${store.path}/keys/${encodeURIComponent(key)}`;
 const open = (page: Page, key = "") =>
   page.goto(`/primitives/${store.id}?key=${encodeURIComponent(key)}`);
-const row = (page: Page, key: string) =>
-  page.getByRole("option").filter({ has: page.getByText(key, { exact: true }) });
 const numbered = (prefix: string, count: number) =>
   Array.from({ length: count }, (_, n) => ({ key: prefix + String(n).padStart(3, "0"), value: n }));
 

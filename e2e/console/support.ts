@@ -136,3 +136,8 @@ export async function downloaded(
   const [download] = await Promise.all([page.waitForEvent("download"), start()]);
   return { name: download.suggestedFilename(), bytes: await readFile(await download.path()) };
 }
+
+/** A list's row, by the name that it shows. */
+export function row(page: Page, name: string): Locator {
+  return page.getByRole("option").filter({ has: page.getByText(name, { exact: true }) });
+}

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { listAll, ok } from "@/e2e/support/client";
 import {
   createGroup,
+  createKey,
   createPrimitive,
   fork,
   type Primitive,
@@ -121,4 +122,22 @@ test("a fork in another group keeps its versions and snapshots when the source's
   for (const vault of [copy, await fork(api, copy, { group: source.group })]) {
     expect([await read(vault, "a?version=1"), await read(vault, "a")]).toEqual(["first", "second"]);
   }
+});
+
+test("a diff shows names only, and only an account key reads a snapshot", async () => {
+  const vault = await newVault();
+  const { path, group } = vault;
+  await ok(set(vault, "a", "first"));
+  const before = await snapshot(api, vault);
+  await ok(set(vault, "a", "second", { description: "Note" }));
+  expect(await listAll(api, `${path}/diff?from=${before}`)).toEqual([
+    { key: "a", change: "changed", before: null, after: null },
+  ]);
+
+  const agent = await createKey(api, { group });
+  await ok(api.post(`${path}/grants`, { api_key: agent.id, secret: "*" }));
+  await expectError(agent.api.get(`${path}/secrets/a?snapshot=${before}`), "403 forbidden");
+  expect(await read(vault, `a?snapshot=${before}`)).toBe("first");
+  const [last] = await listAll(api, `${path}/audit`);
+  expect(last).toMatchObject({ action: "vault.read", targets: ["a"], status: 200 });
 });

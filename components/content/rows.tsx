@@ -1,0 +1,46 @@
+import { File, FileImage, Folder, FolderOpen } from "lucide-react";
+import type { ReactNode } from "react";
+import { formatBytes } from "@/components/ui/format";
+import { RowName } from "@/components/ui/names";
+
+interface FileRowProps {
+  name: string;
+  info: { size: number; content_type: string | null };
+  children?: ReactNode;
+}
+
+export function FileRow({ name, info, children }: FileRowProps): ReactNode {
+  const Icon = info.content_type?.startsWith("image/") ? FileImage : File;
+  return (
+    <>
+      <Icon className="text-muted" />
+      <RowName name={name} />
+      {children}
+      <span className="ml-auto shrink-0 text-muted text-xs tabular-nums">
+        {formatBytes(info.size)}
+      </span>
+    </>
+  );
+}
+
+interface FolderRowProps {
+  name: string;
+  folder: string;
+  isOpen?: boolean;
+}
+
+/** Files that are dropped on its row go into it. */
+export function FolderRow({ name, folder, isOpen }: FolderRowProps): ReactNode {
+  const Icon = isOpen ? FolderOpen : Folder;
+  return (
+    <>
+      <Icon
+        role="img"
+        aria-label={isOpen ? "open folder" : "folder"}
+        data-folder={folder}
+        className="text-accent"
+      />
+      <RowName name={name} />
+    </>
+  );
+}

@@ -1,0 +1,40 @@
+import type { ReactNode } from "react";
+import { folderOf } from "@/components/content/paths";
+import { Uploader } from "@/components/content/uploader";
+import { usePrimitive } from "@/components/primitive/context";
+import { SplitView } from "@/components/ui/layout";
+import { NothingOpen } from "@/components/ui/nothing-open";
+import { useFilter, useSelection } from "@/components/ui/url-state";
+import { ObjectDetail } from "./object-detail";
+import { ObjectList } from "./object-list";
+import { useObjectCalls } from "./requests";
+
+export function StoragePane(): ReactNode {
+  const { can } = usePrimitive();
+  const calls = useObjectCalls();
+  const [key, select] = useSelection("key");
+  const [prefix] = useFilter("prefix");
+  const example = can("storage_write") && {
+    ...calls.put("photo.jpg", true),
+    uploadFile: "photo.jpg",
+  };
+  function close(): void {
+    select(null);
+  }
+  return (
+    <Uploader target={calls} folder={folderOf(prefix)} isAllowed={can("storage_write")}>
+      <SplitView
+        list={<ObjectList selected={key} onOpen={select} />}
+        detail={
+          key && can("storage_read") && <ObjectDetail key={key} name={key} onDeleted={close} />
+        }
+        placeholder={
+          <NothingOpen title="No object is open" calls={{ "Upload from a terminal": example }}>
+            In the list, arrows move and Enter opens.
+          </NothingOpen>
+        }
+        onClose={close}
+      />
+    </Uploader>
+  );
+}
