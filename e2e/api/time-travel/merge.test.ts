@@ -171,6 +171,23 @@ test("merged entries get new versions, and keep their expiry", async () => {
   expect(data).toMatchObject([{ action: "primitive.merge" }]);
 });
 
+test("a merge that ends under the cap succeeds, in whatever order its keys grow", async () => {
+  const group = await createGroup(api, { max_bytes: 1500 });
+  const source = await createPrimitive(api, "kv", group);
+  const value = "x".repeat(1000);
+  await ok(api.put(`${source.path}/keys/b`, { value }));
+  const copy = await fork(api, source, { group: "default" });
+  await ok(
+    api.post(`${copy.path}/mset`, {
+      items: [
+        { key: "a", value },
+        { key: "b", value: 0 },
+      ],
+    }),
+  );
+  expect(await ok(merge(source, copy))).toMatchObject({ applied: 2 });
+});
+
 test("a file and a directory of one name conflict", async () => {
   const source = await createPrimitive(api, "fs");
   const copy = await fork(api, source);

@@ -47,8 +47,16 @@ interface Sides {
 
 class Plan {
   readonly removals = new Set<string>();
-  readonly writes = new Set<string>();
+  /** Whether each one makes the data grow. */
+  readonly writes = new Map<string, boolean>();
   readonly conflicts = new Set<string>();
+
+  /** Those that shrink come first, so that a cap is judged by where the whole merge ends. */
+  *writesInOrder(): Generator<string> {
+    for (const turn of [false, true]) {
+      for (const [key, grows] of this.writes) if (grows === turn) yield key;
+    }
+  }
 
   get result(): MergeResult {
     return {
@@ -93,7 +101,8 @@ async function judge(plan: Plan, key: string, sides: Sides, input: Merge): Promi
     plan.conflicts.add(key);
     if (input.on_conflict !== "theirs") return;
   }
-  (theirs ? plan.writes : plan.removals).add(key);
+  if (theirs) plan.writes.set(key, theirs.size > (ours?.size ?? 0));
+  else plan.removals.add(key);
 }
 
 /** Decides every key and changes nothing. It asks for the sides anew after each pause. */
@@ -109,7 +118,7 @@ async function* makePlan<Attrs>(
     start = keys.length < KEYS_PER_FETCH ? undefined : keyAfter(keys.at(-1) as string);
   }
   if (!inTheWay) return;
-  for (const key of plan.writes) {
+  for (const key of plan.writes.keys()) {
     const others = await inTheWay(sides().ours, key, sides().now);
     const staying = others.filter((other) => !plan.removals.has(other));
     if (staying.length > 0) {
@@ -173,7 +182,7 @@ async function* applyMerge<Attrs>(
     await merger.remove(draft, key);
     draft = yield;
   }
-  for (const key of plan.writes) {
+  for (const key of plan.writesInOrder()) {
     const fork = viewAt(draft.tx, theirs);
     const item = (await getItem<Attrs>(fork, key, first.now)) as Item<Attrs>;
     await merger
