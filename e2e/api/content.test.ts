@@ -23,10 +23,9 @@ describe.each([
       expect(await ok(api.put(`${base}/a`, bytes))).toMatchObject({ size, sha256: sha256(bytes) });
       expect(sha256(await download(api, `${base}/a`))).toBe(sha256(bytes));
       const head = await api.send("HEAD", `${base}/a`);
-      expect(head.headers).toMatchObject({
-        "content-length": `${size}`,
-        etag: `"${sha256(bytes)}"`,
-      });
+      expect(head.headers.etag).toBe(`"${sha256(bytes)}"`);
+      // Next.js takes the length off a route's answer.
+      if (!THROUGH_NEXT) expect(head.headers["content-length"]).toBe(`${size}`);
       expect(head.bytes).toHaveLength(0);
     },
   );

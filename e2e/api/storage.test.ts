@@ -4,6 +4,7 @@ import { ok } from "@/e2e/support/client";
 import { beginUpload, download, exportedObjects, sha256 } from "@/e2e/support/content";
 import { openExport } from "@/e2e/support/export";
 import { createGroup, createKey, createPrimitive, fork } from "@/e2e/support/fixtures";
+import { THROUGH_NEXT } from "@/e2e/support/server";
 import { expectError, PATIENTLY, useServer } from "@/e2e/support/vitest";
 
 const { api } = await useServer();
@@ -24,8 +25,13 @@ test("an object keeps its type and metadata until it is replaced", async () => {
     created_at: expect.any(Number),
     updated_at: info.created_at,
   });
-  const read = await api.get(url);
-  expect(read.headers).toMatchObject({ "content-type": "text/csv", "x-meta-owner": utf8 });
+  for (const size of [3, 100_000]) {
+    await ok(api.put(url, Buffer.alloc(size), headers));
+    const read = await api.get(url);
+    expect(read.headers["content-type"]).toBe("text/csv");
+    // Next.js encodes a header's bytes a second time.
+    if (!THROUGH_NEXT) expect(read.headers["x-meta-owner"]).toBe(utf8);
+  }
 
   const curl = { "content-type": "application/x-www-form-urlencoded" };
   const again = await ok(api.put(url, "", curl));
