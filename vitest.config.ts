@@ -11,7 +11,10 @@ export default defineConfig({
       { extends: true, test: { name: "unit", include: ["{lib,components}/**/*.test.ts"] } },
       {
         extends: true,
-        test: { name: "api", include: [...API_TESTS, "e2e/{server,client,cli}/**/*.test.ts"] },
+        test: {
+          name: "api",
+          include: [...API_TESTS, "e2e/{server,client,cli,package}/**/*.test.ts"],
+        },
       },
       { extends: true, test: { name: "api-next", include: API_TESTS, env: { ROUTER: "next" } } },
     ],

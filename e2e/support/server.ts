@@ -14,6 +14,8 @@ export interface ServerOptions {
   env?: Record<string, string | undefined>;
   /** A command that ends by running its arguments, such as `unshare`. */
   wrapper?: string[];
+  /** Runs `primitives serve` from the package that is installed in this part of the scratch folder. */
+  installedIn?: string;
 }
 
 const running = new Set<ChildProcess>();
@@ -45,14 +47,16 @@ export class TestServer {
   /** Resolves once the server is ready. Rejects with its output if it exits first. */
   start(env: ServerOptions["env"] = {}): Promise<this> {
     const inherited = Object.entries(process.env).filter(([name]) => !/^PRIMITIVES_/.test(name));
+    const { wrapper = [], installedIn } = this.options;
     const [command = "", ...args] = [
-      ...(this.options.wrapper ?? []),
-      process.execPath,
-      "dist/server.js",
+      ...wrapper,
+      ...(installedIn
+        ? ["node_modules/.bin/primitives", "serve"]
+        : [process.execPath, "dist/server.js"]),
       ...(THROUGH_NEXT ? ["--next-router"] : []),
     ];
     const child = spawn(command, args, {
-      cwd: ROOT,
+      cwd: installedIn ? join(this.folder, installedIn) : ROOT,
       stdio: ["ignore", "pipe", "pipe"],
       env: {
         ...Object.fromEntries(inherited),

@@ -1,0 +1,143 @@
+// The client against the same calls written by hand, and whole runs of the CLI.
+import { execFile } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { promisify } from "node:util";
+import {
+  alternate,
+  benchServer,
+  type Figure,
+  inParallel,
+  median,
+  milliseconds,
+  progress,
+} from "@/bench/harness";
+import { CLI, cliEnvironment } from "@/e2e/support/cli";
+import { ok } from "@/e2e/support/client";
+import type { TestServer } from "@/e2e/support/server";
+import { Primitives } from "@/lib/client";
+import { MIB } from "@/lib/core/limits";
+
+const ROUNDS = 7;
+const CALLS = 400;
+const VALUE = { title: "A note", tags: ["a", "b"], text: "x".repeat(150) };
+
+type Call = () => Promise<unknown>;
+/** A method, a path, and a JSON body if there is one. */
+type Request = [string, string, object?];
+
+async function compare(
+  name: string,
+  calls: number,
+  width: number,
+  own: Call,
+  peerName: string,
+  peer: Call,
+): Promise<Figure> {
+  progress(`${name}, against ${peerName}`);
+  const time = (call: Call) => async () =>
+    (await milliseconds(() => inParallel(calls, width, call))) / calls;
+  await alternate(1, time(own), time(peer));
+  const [ours, theirs] = await alternate(ROUNDS, time(own), time(peer));
+  return {
+    name: `Client: ${name}`,
+    unit: "ms",
+    value: median(ours),
+    peer: { name: peerName, value: median(theirs) },
+    target: { atMost: 1.1 },
+  };
+}
+
+async function byFetch(
+  server: TestServer,
+  method: string,
+  path: string,
+  body?: BodyInit,
+): Promise<Response> {
+  const headers = { authorization: `Bearer ${server.accountKey}` };
+  const response = await fetch(server.url + path, { method, headers, body });
+  if (!response.ok) throw new Error(await response.text());
+  return response;
+}
+
+async function clientFigures(server: TestServer, client: Primitives): Promise<Figure[]> {
+  const kv = await client.create("kv", "notes");
+  const db = await client.create("db", "app");
+  const storage = await client.create("storage", "files");
+  await kv.mset(Array.from({ length: 100 }, (_, index) => ({ key: `k${index}`, value: VALUE })));
+  await db.exec("CREATE TABLE t (id INTEGER PRIMARY KEY, text); INSERT INTO t VALUES (1, 'one')");
+  const [K, D, S] = [kv, db, storage].map(({ id }) => `/v1/primitives/${id}`);
+  const select = { sql: "SELECT * FROM t WHERE id = ?", params: [1] };
+  const cases: [string, Call, Request][] = [
+    ["KV get", () => kv.get("k1"), ["GET", `${K}/keys/k1`]],
+    ["KV set", () => kv.set("k1", VALUE), ["PUT", `${K}/keys/k1`, { value: VALUE }]],
+    ["KV incr", () => kv.incr("n"), ["POST", `${K}/incr`, { key: "n" }]],
+    [
+      "KV list of 100",
+      () => kv.list({ prefix: "k", values: true }).all(),
+      ["GET", `${K}/keys?prefix=k&values=1`],
+    ],
+    ["SQL select", () => db.query(select.sql, select.params), ["POST", `${D}/query`, select]],
+  ];
+
+  const figures: Figure[] = [];
+  for (const [name, own, [method, path, body]] of cases) {
+    const fetched: Call = async () =>
+      (await byFetch(server, method, path, body && JSON.stringify(body))).json();
+    figures.push(await compare(name, CALLS, 1, own, "fetch", fetched));
+    figures.push(
+      await compare(name, CALLS, 1, own, "node:http", () =>
+        ok(server.api.send(method, path, body)),
+      ),
+    );
+  }
+  const bytes = randomBytes(64 * MIB);
+  const path = `${S}/objects/big`;
+  return [
+    ...figures,
+    await compare(
+      "upload 64 MiB",
+      1,
+      1,
+      () => storage.put("big", bytes),
+      "fetch",
+      async () => (await byFetch(server, "PUT", path, bytes)).json(),
+    ),
+    await compare(
+      "download 64 MiB",
+      1,
+      1,
+      () => storage.read("big"),
+      "fetch",
+      async () => (await byFetch(server, "GET", path)).arrayBuffer(),
+    ),
+  ];
+}
+
+async function cliFigure(server: TestServer, args: string[]): Promise<Figure> {
+  progress(`primitives ${args.join(" ")}`);
+  const env = cliEnvironment(server);
+  const times: number[] = [];
+  while (times.length < 3 * ROUNDS) {
+    times.push(
+      await milliseconds(() => promisify(execFile)(process.execPath, [CLI, ...args], { env })),
+    );
+  }
+  return {
+    name: `CLI: ${args.join(" ")}`,
+    unit: "ms",
+    value: median(times),
+    target: { atMost: 200 },
+  };
+}
+
+export default async function client(): Promise<Figure[]> {
+  const server = await benchServer();
+  const primitives = new Primitives({ url: server.url, key: server.accountKey });
+  await (await primitives.create("fs", "work")).write("a.txt", VALUE.text);
+  return [
+    ...(await clientFigures(server, primitives)),
+    await cliFigure(server, ["kv", "get", "notes", "k1"]),
+    await cliFigure(server, ["sql", "app", "SELECT * FROM t"]),
+    await cliFigure(server, ["fs", "cat", "work", "a.txt"]),
+  ];
+}

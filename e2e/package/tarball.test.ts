@@ -1,0 +1,108 @@
+import { readdirSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { chromium } from "@playwright/test";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { chromiumOptions } from "@/e2e/support/chromium";
+import { ok } from "@/e2e/support/client";
+import { installPackage, runIn } from "@/e2e/support/installed";
+import { ROOT, TestServer } from "@/e2e/support/server";
+import { PATIENTLY } from "@/e2e/support/vitest";
+
+const server = new TestServer({ installedIn: "project" });
+const project = join(server.folder, "project");
+const home = join(server.folder, "home");
+let installed: string[];
+
+function filesWithTimes(): string[] {
+  const paths = readdirSync(project, { recursive: true, encoding: "utf8" });
+  return paths.map((path) => `${path} ${statSync(join(project, path)).mtimeMs}`);
+}
+
+const USE = `
+import { hasCode, Primitives } from "primitives";
+const client = new Primitives({ url: process.argv[2], key: process.argv[3] });
+const kv = await client.create("kv", "notes");
+await kv.set("n", 2n ** 60n);
+const db = await client.create("db", "app");
+const fs = await client.create("fs", "work");
+await fs.write("a.txt", "needle");
+const memory = await client.create("memory", "facts");
+await memory.remember("Ada drinks tea");
+console.log(
+  String((await kv.get("n"))?.value),
+  (await db.query("SELECT 6 * 7")).rows[0]?.[0],
+  (await fs.grep("needle").all()).length,
+  (await memory.recall("tea")).data.length,
+  await kv.set("/", 1).catch((error) => hasCode(error, "invalid_request")),
+);
+// @ts-expect-error The types are real.
+export const misspelt = () => kv.set("n", 1, { ifVersion: 1 });
+`;
+
+beforeAll(async () => {
+  await installPackage(project);
+  writeFileSync(join(project, "use.js"), USE);
+  installed = filesWithTimes();
+  await server.start({
+    HOME: home,
+    XDG_CONFIG_HOME: home,
+    XDG_CACHE_HOME: home,
+    TMPDIR: home,
+    NODE_ENV: undefined,
+  });
+}, 900_000);
+afterAll(() => server.dispose());
+
+test("the client uses every part that has files or workers of its own", async () => {
+  expect(await runIn(project, "node", "use.js", server.url, server.accountKey)).toBe(
+    "1152921504606846976 42 1 1 true",
+  );
+});
+
+test("its types check in a project with Node's own module resolution", async () => {
+  const types = ["--typeRoots", join(ROOT, "node_modules/@types"), "--types", "node"];
+  const options = [
+    "--noEmit",
+    "--strict",
+    "--checkJs",
+    "--module",
+    "nodenext",
+    "--target",
+    "es2022",
+  ];
+  expect(
+    await runIn(project, join(ROOT, "node_modules/.bin/tsc"), "use.js", ...options, ...types),
+  ).toBe("");
+});
+
+test("npx runs the CLI", async () => {
+  const given = ["--url", server.url, "--key", server.accountKey, "--json"];
+  expect(await runIn(project, "npx", "--no", "primitives", "groups", "list", ...given)).toContain(
+    '"name":"default"',
+  );
+});
+
+test("the console works in a browser", async () => {
+  const { id } = await ok(
+    server.api.post("/v1/primitives", { type: "kv", name: "shown", group: "default" }),
+  );
+  await ok(server.api.put(`/v1/primitives/${id}/keys/greeting`, { value: 1 }));
+  const browser = await chromium.launch(chromiumOptions());
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  page.setDefaultTimeout(PATIENTLY.timeout);
+  const failed: string[] = [];
+  page.on("response", (response) => response.status() >= 500 && failed.push(response.url()));
+  await page.goto(/\S+#token=\S+/.exec(server.stdout)![0]);
+  await page.waitForURL(({ pathname }) => pathname !== "/sign-in");
+  await page.goto(`${server.url}/primitives/${id}`);
+  await page.getByText("greeting").first().waitFor();
+  expect(failed).toEqual([]);
+});
+
+test("it has written only to its data folder", async () => {
+  expect(await server.stop()).toBe(0);
+  expect(server.stderr).not.toMatch(/error|warn/i);
+  expect(filesWithTimes()).toEqual(installed);
+  expect(readdirSync(server.folder).sort()).toEqual(["data", "project"]);
+});
