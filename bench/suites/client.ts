@@ -17,8 +17,11 @@ import type { TestServer } from "@/e2e/support/server";
 import { Primitives } from "@/lib/client";
 import { MIB } from "@/lib/core/limits";
 
-const ROUNDS = 7;
-const CALLS = 400;
+/** Many short rounds, so that both sides meet the same noise. */
+const ROUNDS = 101;
+const CALLS = 20;
+const TRANSFER_ROUNDS = 7;
+const CLI_RUNS = 21;
 const VALUE = { title: "A note", tags: ["a", "b"], text: "x".repeat(150) };
 
 type Call = () => Promise<unknown>;
@@ -27,17 +30,15 @@ type Request = [string, string, object?];
 
 async function compare(
   name: string,
-  calls: number,
-  width: number,
   own: Call,
   peerName: string,
   peer: Call,
+  [rounds, calls] = [ROUNDS, CALLS],
 ): Promise<Figure> {
   progress(`${name}, against ${peerName}`);
   const time = (call: Call) => async () =>
-    (await milliseconds(() => inParallel(calls, width, call))) / calls;
-  await alternate(1, time(own), time(peer));
-  const [ours, theirs] = await alternate(ROUNDS, time(own), time(peer));
+    (await milliseconds(() => inParallel(calls, 1, call))) / calls;
+  const [ours, theirs] = await alternate(rounds, time(own), time(peer));
   return {
     name: `Client: ${name}`,
     unit: "ms",
@@ -83,11 +84,9 @@ async function clientFigures(server: TestServer, client: Primitives): Promise<Fi
   for (const [name, own, [method, path, body]] of cases) {
     const fetched: Call = async () =>
       (await byFetch(server, method, path, body && JSON.stringify(body))).json();
-    figures.push(await compare(name, CALLS, 1, own, "fetch", fetched));
+    figures.push(await compare(name, own, "fetch", fetched));
     figures.push(
-      await compare(name, CALLS, 1, own, "node:http", () =>
-        ok(server.api.send(method, path, body)),
-      ),
+      await compare(name, own, "node:http", () => ok(server.api.send(method, path, body))),
     );
   }
   const bytes = randomBytes(64 * MIB);
@@ -96,19 +95,17 @@ async function clientFigures(server: TestServer, client: Primitives): Promise<Fi
     ...figures,
     await compare(
       "upload 64 MiB",
-      1,
-      1,
       () => storage.put("big", bytes),
       "fetch",
       async () => (await byFetch(server, "PUT", path, bytes)).json(),
+      [TRANSFER_ROUNDS, 1],
     ),
     await compare(
       "download 64 MiB",
-      1,
-      1,
       () => storage.read("big"),
       "fetch",
       async () => (await byFetch(server, "GET", path)).arrayBuffer(),
+      [TRANSFER_ROUNDS, 1],
     ),
   ];
 }
@@ -117,7 +114,7 @@ async function cliFigure(server: TestServer, args: string[]): Promise<Figure> {
   progress(`primitives ${args.join(" ")}`);
   const env = cliEnvironment(server);
   const times: number[] = [];
-  while (times.length < 3 * ROUNDS) {
+  while (times.length < CLI_RUNS) {
     times.push(
       await milliseconds(() => promisify(execFile)(process.execPath, [CLI, ...args], { env })),
     );

@@ -105,7 +105,7 @@ describe.each([
     await server.restart("SIGKILL");
     await set("k2");
     await expect.poll(() => seen, PATIENTLY).toEqual(["k1", "k2"]);
-    const ended = expect(reading).rejects.toMatchObject({ code: "not_found" });
+    const ended = expect(reading).rejects.toMatchObject({ code: "not_found", status: 404 });
     await direct().handle("kv", handle.id).destroy();
     await ended;
   });

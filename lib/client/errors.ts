@@ -1,3 +1,4 @@
+import { ERROR_STATUS } from "@/lib/core/errors";
 import type { ErrorAnswer } from "./generated/types";
 
 /** The API's codes, `unreachable` for no answer, and `bad_answer` for one that is not the API's. */
@@ -33,6 +34,12 @@ export function errorOfAnswer(status: number, text: string): PrimitivesError {
   } catch {}
   const message = `the answer, with status ${status}, is not from a Primitives server; check the URL`;
   return new PrimitivesError("bad_answer", message, status);
+}
+
+/** The last event of a stream that has failed. It has no status, so it gets its code's usual one. */
+export function errorOfEvent(data: string): PrimitivesError {
+  const { code, message } = (JSON.parse(data) as ErrorAnswer).error;
+  return new PrimitivesError(code, message, ERROR_STATUS[code]);
 }
 
 /** The system's name for a network failure, which `fetch` keeps a level down. */

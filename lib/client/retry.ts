@@ -5,7 +5,7 @@ const MAX_PAUSE_MS = 5000;
 
 /** Whether the same call may well succeed in a moment. */
 export function isPassing(error: unknown): boolean {
-  if (hasCode(error, "unreachable", "unavailable", "rate_limited")) return true;
+  if (hasCode(error, "unreachable", "rate_limited")) return true;
   return error instanceof PrimitivesError && [502, 503, 504].includes(error.status);
 }
 

@@ -1,5 +1,5 @@
 import type { Connection } from "./connection";
-import { errorOfAnswer } from "./errors";
+import { errorOfEvent } from "./errors";
 import type { WatchEvent } from "./generated/types";
 import type { Options } from "./operations";
 import { backOff, isPassing } from "./retry";
@@ -84,7 +84,7 @@ export class Watch implements AsyncIterable<Change> {
       const { id, event, data } = Object.fromEntries(fields);
       this.after = id ?? this.after;
       if (event === "error") {
-        const error = errorOfAnswer(0, data);
+        const error = errorOfEvent(data);
         if (!isPassing(error)) this.waiting.push(error);
       } else if (data) this.waiting.push({ ...JSON.parse(data), id });
     }

@@ -33,7 +33,8 @@ function showChanges(session: Session, answer: { changes: number }): Promise<voi
 }
 
 function showResult(session: Session, result: SqlResult): Promise<void> {
-  if (session.options.json || result.columns.length === 0) return showChanges(session, result);
+  if (session.options.json) return session.show(result);
+  if (result.columns.length === 0) return showChanges(session, result);
   // Numbers stay as their text.
   const rows = parse((result.rows as unknown as RawJson).text, null, String) as Cell[][];
   return new Table(result.columns).print(rows.map((row) => row.map(cellText)));
