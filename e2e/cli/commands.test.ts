@@ -72,7 +72,7 @@ test("files and folders go up and come down whole", async () => {
     files: 1,
     skipped: [expect.stringContaining("link")],
   });
-  await cliOutput(server, ["fs", "put", "work", "-", "note.txt"], { input: "hi" });
+  await cliOutput(server, ["fs", "put", "work", "-", "./note.txt"], { input: "hi" });
   expect(await cli("fs ls work -r")).toMatch(
     /note\.txt\n.*tree\/\n2\.86 MiB .* tree\/big é\.bin\n.*tree\/empty\/$/,
   );
@@ -84,7 +84,7 @@ test("files and folders go up and come down whole", async () => {
   });
   expect((await attempt("fs get work missing --force", "big é.bin")).status).toBe(3);
   expect(readFileSync(local("big é.bin")).equals(bytes)).toBe(true);
-  expect(await cli("fs rm work tree -r")).toBe("Files deleted: 1.");
+  expect(await cli("fs rm work ./tree/ -r")).toBe("Files deleted: 1.");
 
   await cli("create storage work");
   await cli("storage put work", "big é.bin", "in/");

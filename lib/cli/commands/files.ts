@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { basename, posix, resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import type { Command } from "commander";
 import { usageError } from "@/lib/cli/failure";
 import { size, time } from "@/lib/cli/output";
@@ -27,8 +27,14 @@ function isFolder(path: string): boolean {
   return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 }
 
+/** A path as shells complete it. No stored path starts with "./", so nothing else can be meant. */
+function withoutDot(path: string): string {
+  return path.replace(/^\.(?:\/|$)/, "");
+}
+
 /** As with `cp`, a target that is missing or ends in a slash keeps the file's own name. */
-function remoteName(local: string, target = ""): string {
+function remoteName(local: string, given = ""): string {
+  const target = withoutDot(given);
   if (target !== "" && !target.endsWith("/")) return target;
   if (local === "-") throw usageError("give a name for what comes from standard input");
   return target + basename(resolve(local));
@@ -43,9 +49,9 @@ function addReads(parent: Command, type: "fs" | "storage", name: string): void {
     options: ReadOptions,
   ): Promise<void> {
     const handle = await open(session, type, reference, options);
-    const own = basename(posix.basename(remote));
+    const own = basename(remote);
     const file = local === undefined || isFolder(local) ? `${local ?? "."}/${own}` : local;
-    await download(session, () => handle.download(remote), file, options.force);
+    await download(session, () => handle.download(withoutDot(remote)), file, options.force);
   }
   parent
     .command(`get <${type}> <${name}> [file]`)
@@ -111,7 +117,10 @@ export function fsCommands(program: Command): void {
     .option("-r, --recursive", "or a directory with all that is in it")
     .action(
       action(async (session, reference: string, path: string, options: { recursive?: boolean }) => {
-        const deleted = await (await open(session, "fs", reference)).delete(path, options);
+        const deleted = await (await open(session, "fs", reference)).delete(
+          withoutDot(path).replace(/\/$/, ""),
+          options,
+        );
         await session.show({ deleted }, `Files deleted: ${deleted}.`);
       }),
     );

@@ -2692,7 +2692,7 @@ export interface TableDifference {
     sql: string;
   } | null;
   /**
-   * Null for a view.
+   * Null for a view, or a virtual table that cannot be read.
    */
   rows: RowDifferences | null;
 }
