@@ -67,6 +67,8 @@ export function bodyOf(
   >;
   if (!(Symbol.asyncIterator in Object(source)))
     throw invalid("content", "must be text, bytes, a Blob or a stream");
+  // A Node stream can fail before it is first read, which would otherwise end the process.
+  (source as Partial<NodeJS.EventEmitter>).on?.("error", onFailure);
   return (async function* () {
     try {
       for await (const chunk of source)
