@@ -5,11 +5,14 @@ const config = {
   typescript: { ignoreBuildErrors: true },
   // It starts threads from files of its own, which a bundle would leave behind.
   serverExternalPackages: ["piscina"],
-  // The image optimiser keeps a cache beside the code, and only the data folder may be written.
+  // Only the data folder may be written. This and `isrFlushToDisk` keep caches out of the code's.
   images: { unoptimized: true },
-  // The server has its own copy of the API's routes. Next.js's copies reach their libraries through
-  // symbolic links, which a package cannot hold.
-  experimental: { preloadEntriesOnStart: false },
+  experimental: {
+    isrFlushToDisk: false,
+    // The server has its own copy of the API's routes. Next.js's copies reach their libraries
+    // through symbolic links, which a package cannot hold.
+    preloadEntriesOnStart: false,
+  },
   turbopack: { root: import.meta.dirname },
 };
 

@@ -98,6 +98,8 @@ test("the console works in a browser", async () => {
   await page.goto(`${server.url}/primitives/${id}`);
   await page.getByText("greeting").first().waitFor();
   expect(failed).toEqual([]);
+  expect((await server.api.get("/icon.svg")).text).toContain("<svg");
+  expect((await server.api.get("/no-such-page")).status).toBe(404);
 });
 
 test("it has written only to its data folder", async () => {
