@@ -15,7 +15,7 @@ import { TablesView } from "./tables-view";
 import { MAIN, useDatabase } from "./use-database";
 
 export function DbPane(): ReactNode {
-  const { primitive, request, can, branch } = useDatabase();
+  const { primitive, request, can, branch, snapshot } = useDatabase();
   const save = usePrimitiveActions(primitive).export;
   const [view, setView] = useSelection("view");
   const [sql, setSql] = useState("");
@@ -41,7 +41,7 @@ export function DbPane(): ReactNode {
           value={view === "sql" ? view : "tables"}
           onChange={(next) => setView(next === "sql" ? next : null)}
         />
-        <BranchMenu />
+        {!snapshot && <BranchMenu />}
         <div className="ml-auto flex gap-2">
           {can("db_execute") && <ImportButton />}
           {save && (

@@ -1,7 +1,7 @@
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
 import { type Loadable, queryKeyOf, useAction } from "@/components/api/queries";
-import { type ApiRequest, hasStatus } from "@/components/api/request";
+import { type ApiRequest, hasStatus, urlOf } from "@/components/api/request";
 import { getDraft, useDraft } from "@/components/ui/drafts";
 import { toast } from "@/components/ui/toast";
 
@@ -53,6 +53,8 @@ export function useEditor<Entry extends Versioned, Content>(
 ): ItemEditor<Entry, Content> {
   const { request, contentOf } = item;
   const queryKey = queryKeyOf(request);
+  // An edit of the live item must not show over a snapshot of it.
+  const draftName = request.query?.snapshot ? urlOf(request) : request.path;
   const client = useQueryClient();
   const query = useQuery<Entry | null>({
     queryKey,
@@ -61,7 +63,7 @@ export function useEditor<Entry extends Versioned, Content>(
   });
   const entry = query.data;
   const stored = useMemo(() => (entry ? contentOf(entry) : undefined), [entry, contentOf]);
-  const [draft, setDraft] = useDraft<Draft<Entry, Content>>(request.path);
+  const [draft, setDraft] = useDraft<Draft<Entry, Content>>(draftName);
   const [conflict, setConflict] = useState<{ theirs: Entry | null }>();
   const content = draft?.content ?? stored;
   // A new version with the same content, as after a change of expiry, is no conflict.
@@ -73,7 +75,7 @@ export function useEditor<Entry extends Versioned, Content>(
       const saved = await item.write(content, ifVersion);
       client.setQueryData(queryKey, saved);
       // What was typed while the save was on its way is still unsaved.
-      const latest = getDraft<Draft<Entry, Content>>(request.path);
+      const latest = getDraft<Draft<Entry, Content>>(draftName);
       setDraft(latest && latest.content !== content ? { ...latest, base: saved } : undefined);
       setConflict(undefined);
       toast("Saved");

@@ -18,7 +18,7 @@ import { storageOf } from "./storage";
 /** The header and tabs around each of a group's pages. */
 export function GroupFrame({ children }: { children: ReactNode }): ReactNode {
   const { name } = useParams<{ name: string }>();
-  const { isAccount } = useSession();
+  const { can, isAccount } = useSession();
   const href = `/groups/${name}`;
   const query = useApi<GroupInfo>({ path: `/v1${href}` });
   if (hasStatus(query.error, 404) || hasStatus(query.error, 403)) return <NotFound what="group" />;
@@ -37,6 +37,7 @@ export function GroupFrame({ children }: { children: ReactNode }): ReactNode {
             label="Group"
             tabs={{
               Primitives: href,
+              Checkpoints: can("primitive_snapshot") && `${href}/checkpoints`,
               Usage: isAccount && `${href}/usage`,
               Settings: isAccount && `${href}/settings`,
             }}

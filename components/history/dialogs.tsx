@@ -3,11 +3,14 @@ import type { ReactNode } from "react";
 import { api } from "@/components/api/request";
 import { GroupField } from "@/components/groups/group-field";
 import { usePrimitive } from "@/components/primitive/context";
-import { Checkbox, NameField } from "@/components/ui/fields";
+import { TYPES } from "@/components/primitive/types";
+import { ChangePreview } from "@/components/review/change-preview";
+import { Checkbox, Field, Input, NameField } from "@/components/ui/fields";
 import { ConfirmDialog, FormDialog } from "@/components/ui/form-dialog";
 import { formatDateTime } from "@/components/ui/format";
 import type { PrimitiveInfo, SnapshotInfo } from "@/lib/primitives/schemas";
 import { snapshotName } from "./snapshots";
+import { useUndoToast } from "./undo";
 
 export function TakeSnapshotDialog(): ReactNode {
   const { primitive, request } = usePrimitive();
@@ -46,23 +49,32 @@ export function ForkDialog({ snapshot }: { snapshot?: SnapshotInfo }): ReactNode
         placeholder={`${primitive.name}-fork-…`}
       />
       <GroupField defaultValue={primitive.group} />
+      <Field
+        label="Delete after (optional)"
+        hint="Such as 1h or 7d, for a trial that cleans up after itself."
+      >
+        <Input name="ttl" />
+      </Field>
     </FormDialog>
   );
 }
 
 export function RestoreDialog({ snapshot }: { snapshot: SnapshotInfo }): ReactNode {
-  const { primitive, request } = usePrimitive();
+  const { primitive, request, can, isAccount } = usePrimitive();
+  const offerUndo = useUndoToast(primitive);
+  const canPreview = can(...TYPES[primitive.type].listTools) && (isAccount || !primitive.paused);
   return (
     <ConfirmDialog
       title={`Restore ${snapshotName(snapshot)}?`}
-      description={`${primitive.name} goes back to ${formatDateTime(snapshot.created_at)}. Every change since then is lost from the live data.`}
+      description={`${primitive.name} goes back to ${formatDateTime(snapshot.created_at)}. Every change since then is lost from the live data, unless you undo this within 24 hours.`}
       submit="Restore"
-      done={`Restored ${snapshotName(snapshot)}`}
       action={async ({ keep }) => {
         if (keep) await api(request("/snapshots", { method: "POST" }));
         await api(request("/restore", { method: "POST", body: { snapshot: snapshot.id } }));
+        offerUndo(`Restored ${snapshotName(snapshot)}`);
       }}
     >
+      {canPreview && <ChangePreview sides={{ from: "live", to: snapshot.id }} />}
       <Checkbox name="keep" defaultChecked>
         Take a snapshot of the live data first
       </Checkbox>

@@ -8,6 +8,7 @@ import { Loaded } from "@/components/ui/states";
 import { ForkTree } from "./fork-tree";
 import { SnapshotTimeline } from "./snapshot-timeline";
 import { useSnapshots } from "./snapshots";
+import { UndoNotice } from "./undo";
 
 export function HistoryTab(): ReactNode {
   const { request } = usePrimitive();
@@ -21,6 +22,7 @@ export function HistoryTab(): ReactNode {
   };
   return (
     <PageBody className="max-w-6xl items-start xl:grid-cols-[3fr_2fr]">
+      <UndoNotice className="xl:col-span-2" />
       <Card title="Snapshots" actions={<CurlButton calls={calls} />} className="py-2">
         <Loaded query={snapshots}>{({ data }) => <SnapshotTimeline snapshots={data} />}</Loaded>
       </Card>

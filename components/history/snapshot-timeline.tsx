@@ -1,12 +1,14 @@
-import { Camera, GitFork, RotateCcw, Trash2 } from "lucide-react";
+import { Camera, Eye, GitCompare, GitFork, RotateCcw, Trash2 } from "lucide-react";
+import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { usePrimitive } from "@/components/primitive/context";
-import { Button } from "@/components/ui/button";
+import { TYPES } from "@/components/primitive/types";
+import { changesHref } from "@/components/review/differences";
+import { Button, LinkButton } from "@/components/ui/button";
 import { DialogButton } from "@/components/ui/dialog";
-import { formatBytes, formatCount, formatDateTime } from "@/components/ui/format";
+import { formatBytes, formatCount } from "@/components/ui/format";
 import { Menu } from "@/components/ui/menu";
-import { Ago } from "@/components/ui/time";
-import { Moment } from "@/components/ui/timeline";
+import { Moment, When } from "@/components/ui/timeline";
 import type { SnapshotInfo } from "@/lib/primitives/schemas";
 import { DeleteSnapshotDialog, ForkDialog, RestoreDialog, TakeSnapshotDialog } from "./dialogs";
 import { snapshotName } from "./snapshots";
@@ -44,19 +46,26 @@ export function SnapshotTimeline({ snapshots }: { snapshots: SnapshotInfo[] }): 
   );
 }
 
-function When({ at }: { at: number }): ReactNode {
-  return (
-    <>
-      <Ago at={at} /> <span className="max-sm:hidden">· {formatDateTime(at)}</span>
-    </>
-  );
-}
-
 function SnapshotMoment({ snapshot }: { snapshot: SnapshotInfo }): ReactNode {
-  const { can } = usePrimitive();
+  const { primitive, can } = usePrimitive();
+  const router = useRouter();
+  const canRead = can(...TYPES[primitive.type].listTools);
   const name = snapshotName(snapshot);
   return (
-    <Moment title={name} detail={<When at={snapshot.created_at} />}>
+    <Moment
+      title={name}
+      detail={
+        <>
+          <When at={snapshot.created_at} />
+          {snapshot.checkpoint && " · part of a checkpoint"}
+        </>
+      }
+    >
+      {canRead && (
+        <LinkButton icon={Eye} href={`/primitives/${primitive.id}?snapshot=${snapshot.id}`}>
+          <span className="max-sm:sr-only">Browse</span>
+        </LinkButton>
+      )}
       {can("primitive_snapshot") && (
         <DialogButton icon={RotateCcw} dialog={<RestoreDialog snapshot={snapshot} />}>
           Restore
@@ -65,6 +74,12 @@ function SnapshotMoment({ snapshot }: { snapshot: SnapshotInfo }): ReactNode {
       <Menu
         label={`Actions for ${name}`}
         items={[
+          canRead && {
+            label: "Changes since",
+            icon: GitCompare,
+            onSelect: () =>
+              router.push(changesHref(primitive.id, { from: snapshot.id, to: "live" })),
+          },
           can("primitive_fork") && {
             label: "Fork from here",
             icon: GitFork,

@@ -1,5 +1,5 @@
 import { createContext, use } from "react";
-import { type ApiRequest, encodeSegment } from "@/components/api/request";
+import { type ApiRequest, encodeSegment, urlOf } from "@/components/api/request";
 import { type Session, useSession } from "@/components/api/session";
 import type { PrimitiveInfo } from "@/lib/primitives/schemas";
 
@@ -12,8 +12,13 @@ export function primitiveRequest(id: string, subpath = "", parts?: RequestParts)
 
 export const OpenPrimitive = createContext<PrimitiveInfo | null>(null);
 
+/** The id of the snapshot that a data pane is showing. */
+export const OpenSnapshot = createContext<string | undefined>(undefined);
+
 export interface PrimitiveScope extends Session {
   primitive: PrimitiveInfo;
+  /** Set in the past. Every call then carries it, so the server refuses any write. */
+  snapshot: string | undefined;
   /** Builds a call on this primitive: `request("/keys", { query: { prefix } })`. */
   request: (subpath: string, parts?: RequestParts) => ApiRequest;
 }
@@ -22,10 +27,23 @@ export interface PrimitiveScope extends Session {
 export function usePrimitive(): PrimitiveScope {
   const session = useSession();
   const primitive = use(OpenPrimitive);
+  const snapshot = use(OpenSnapshot);
   if (!primitive) throw new Error("usePrimitive needs a primitive's page around it");
   return {
     ...session,
     primitive,
-    request: (subpath, parts) => primitiveRequest(primitive.id, subpath, parts),
+    snapshot,
+    request: (subpath, parts) =>
+      primitiveRequest(
+        primitive.id,
+        subpath,
+        snapshot ? { ...parts, query: { ...parts?.query, snapshot } } : parts,
+      ),
   };
+}
+
+/** The address of the open primitive's data pane, which stays at the snapshot if one is open. */
+export function usePaneHref(): (query?: Record<string, string>) => string {
+  const { primitive, snapshot } = usePrimitive();
+  return (query) => urlOf({ path: `/primitives/${primitive.id}`, query: { ...query, snapshot } });
 }

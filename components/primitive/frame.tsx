@@ -1,6 +1,6 @@
 "use client";
 
-import { Camera, GitFork, Pause } from "lucide-react";
+import { Camera, GitFork, Pause, Timer } from "lucide-react";
 import { useParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { hasStatus } from "@/components/api/request";
@@ -14,6 +14,7 @@ import { Menu } from "@/components/ui/menu";
 import { Notice } from "@/components/ui/notice";
 import { Loaded } from "@/components/ui/states";
 import { Tabs } from "@/components/ui/tabs";
+import { Countdown } from "@/components/ui/time";
 import { usePrimitiveActions } from "./actions";
 import { OpenPrimitive, usePrimitive } from "./context";
 import { TYPES, TypeIcon } from "./types";
@@ -39,7 +40,7 @@ export function PrimitiveFrame({ children }: { children: ReactNode }): ReactNode
 function Header(): ReactNode {
   const { primitive, can, isAccount } = usePrimitive();
   const actions = usePrimitiveActions(primitive);
-  const { id, name, group, type, paused } = primitive;
+  const { id, name, group, type, paused, expires_at } = primitive;
   const href = `/primitives/${id}`;
   return (
     <>
@@ -51,7 +52,17 @@ function Header(): ReactNode {
             <TypeIcon type={type} />
           </>
         }
-        badges={<Badge className="max-sm:hidden">{TYPES[type].label}</Badge>}
+        badges={
+          <>
+            <Badge className="max-sm:hidden">{TYPES[type].label}</Badge>
+            {expires_at && (
+              <Badge tone="warning">
+                <Timer />
+                Deleted in <Countdown to={expires_at} />
+              </Badge>
+            )}
+          </>
+        }
       >
         {can("primitive_snapshot") && (
           <DialogButton icon={Camera} dialog={<TakeSnapshotDialog />}>
@@ -69,6 +80,7 @@ function Header(): ReactNode {
         label="Primitive"
         tabs={{
           Data: href,
+          Changes: can(...TYPES[type].listTools) && `${href}/changes`,
           History: `${href}/history`,
           Audit: isAccount && `${href}/audit`,
           Stats: can(TYPES[type].readTool) && `${href}/stats`,

@@ -3,7 +3,7 @@ import type { PrimitiveType } from "@/lib/core/tools";
 
 /**
  * Each type's data pane, loaded on first use. A pane takes no props (it calls `usePrimitive`),
- * fills a flex column, and is never shown while its primitive is paused.
+ * fills a flex column, and is shown for a paused primitive only at a snapshot.
  */
 export const PANES: Partial<Record<PrimitiveType, () => Promise<ComponentType>>> = {
   db: async () => (await import("@/components/db/db-pane")).DbPane,

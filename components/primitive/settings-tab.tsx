@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { Setting } from "@/components/ui/action";
 import { CopyBlock } from "@/components/ui/copy";
 import { CurlButton } from "@/components/ui/curl";
+import { formatDateTime } from "@/components/ui/format";
 import { Card, PageBody } from "@/components/ui/layout";
 import { usePrimitiveActions } from "./actions";
 import { usePrimitive } from "./context";
@@ -30,6 +31,11 @@ export function SettingsTab(): ReactNode {
       </Card>
       <Setting title="Name" action={actions.rename}>
         {primitive.name}
+      </Setting>
+      <Setting title="Expiry" action={actions.expire}>
+        {primitive.expires_at
+          ? `This fork will be deleted on ${formatDateTime(primitive.expires_at)}.`
+          : "This fork is kept until someone deletes it."}
       </Setting>
       <Setting title="Export" action={actions.export}>
         Download a consistent copy of the data, as a SQLite file.

@@ -21,6 +21,10 @@ interface TypeInfo {
   color: string;
   /** The tool that stats and export need. */
   readTool: Tool;
+  /** What diff and watch need. */
+  listTools: Tool[];
+  /** Absent for a type that cannot be merged. */
+  mergeTools?: Tool[];
   canExport?: boolean;
 }
 
@@ -32,6 +36,8 @@ export const TYPES: Record<PrimitiveType, TypeInfo> = {
     icon: Braces,
     color: "text-accent",
     readTool: "kv_get",
+    listTools: ["kv_get", "kv_list"],
+    mergeTools: ["kv_get", "kv_set", "kv_delete"],
     canExport: true,
   },
   db: {
@@ -41,6 +47,8 @@ export const TYPES: Record<PrimitiveType, TypeInfo> = {
     icon: Database,
     color: "text-blue",
     readTool: "db_query",
+    listTools: ["db_query"],
+    mergeTools: ["db_query", "db_execute"],
     canExport: true,
   },
   fs: {
@@ -50,6 +58,8 @@ export const TYPES: Record<PrimitiveType, TypeInfo> = {
     icon: FolderTree,
     color: "text-warning",
     readTool: "fs_read",
+    listTools: ["fs_read"],
+    mergeTools: ["fs_read", "fs_write", "fs_delete"],
   },
   queue: {
     label: "Queue",
@@ -58,6 +68,7 @@ export const TYPES: Record<PrimitiveType, TypeInfo> = {
     icon: ListOrdered,
     color: "text-orange",
     readTool: "queue_receive",
+    listTools: ["queue_receive"],
   },
   memory: {
     label: "Memory",
@@ -66,6 +77,8 @@ export const TYPES: Record<PrimitiveType, TypeInfo> = {
     icon: Brain,
     color: "text-violet",
     readTool: "memory_recall",
+    listTools: ["memory_recall"],
+    mergeTools: ["memory_recall", "memory_remember", "memory_forget"],
   },
   vault: {
     label: "Vault",
@@ -74,6 +87,7 @@ export const TYPES: Record<PrimitiveType, TypeInfo> = {
     icon: LockKeyhole,
     color: "text-pink",
     readTool: "vault_list",
+    listTools: ["vault_list"],
   },
   storage: {
     label: "Object store",
@@ -82,6 +96,8 @@ export const TYPES: Record<PrimitiveType, TypeInfo> = {
     icon: Archive,
     color: "text-green",
     readTool: "storage_read",
+    listTools: ["storage_read"],
+    mergeTools: ["storage_read", "storage_write", "storage_delete"],
     canExport: true,
   },
 };

@@ -1,7 +1,7 @@
 import { ListOrdered } from "lucide-react";
 import type { ReactNode } from "react";
 import { usePages } from "@/components/api/queries";
-import { usePrimitive } from "@/components/primitive/context";
+import { usePaneHref, usePrimitive } from "@/components/primitive/context";
 import { CurlButton } from "@/components/ui/curl";
 import { formatCount, plural } from "@/components/ui/format";
 import { Toolbar } from "@/components/ui/layout";
@@ -25,7 +25,8 @@ function countColumn(state: JobState): Column<QueueInfo> {
 }
 
 export function QueueTable(): ReactNode {
-  const { primitive, request, can } = usePrimitive();
+  const { request, can } = usePrimitive();
+  const paneHref = usePaneHref();
   const listRequest = request("/queues");
   const canRead = can("queue_receive");
   const list = usePages<QueueInfo>(listRequest, { ...LIVE, enabled: canRead });
@@ -33,9 +34,7 @@ export function QueueTable(): ReactNode {
   const name: Column<QueueInfo> = {
     header: "Queue",
     className: "flex-1",
-    cell: ({ name }) => (
-      <RowLink href={`/primitives/${primitive.id}?queue=${name}`}>{name}</RowLink>
-    ),
+    cell: ({ name }) => <RowLink href={paneHref({ queue: name })}>{name}</RowLink>,
   };
   const menu = actionsColumn<QueueInfo>((queue) => (
     <span className="relative">

@@ -1,7 +1,7 @@
 import { MousePointerClick } from "lucide-react";
 import type { ReactNode } from "react";
 import { useApi } from "@/components/api/queries";
-import { usePrimitive } from "@/components/primitive/context";
+import { usePaneHref } from "@/components/primitive/context";
 import { CurlSnippets } from "@/components/ui/curl";
 import { formatCount } from "@/components/ui/format";
 import { Crumb, SplitView, Toolbar } from "@/components/ui/layout";
@@ -25,7 +25,7 @@ function filterLabels(info: QueueInfo | undefined): Record<string, string> {
 }
 
 export function QueueView({ queue }: { queue: string }): ReactNode {
-  const { primitive } = usePrimitive();
+  const paneHref = usePaneHref();
   const info = useApi<QueueInfo>(useQueueRequest()(queue)(), LIVE).data;
   const [filter, setFilter] = useFilter("state");
   const [job, select] = useSelection("job");
@@ -37,7 +37,7 @@ export function QueueView({ queue }: { queue: string }): ReactNode {
     <>
       <Toolbar className="gap-x-4">
         <div className="flex min-w-0 items-center gap-2 max-lg:flex-1">
-          <Crumb href={`/primitives/${primitive.id}`}>Queues</Crumb>
+          <Crumb href={paneHref()}>Queues</Crumb>
           <h2 className="truncate font-semibold text-base">{queue}</h2>
         </div>
         <div className="overflow-x-auto tabular-nums max-lg:order-last max-lg:w-full lg:flex-1">

@@ -49,6 +49,7 @@ export function ObjectDetail({ name, onDeleted }: Props): ReactNode {
 }
 
 function Header({ info, onDeleted }: { info: ObjectInfo; onDeleted: () => void }): ReactNode {
+  const { snapshot } = usePrimitive();
   const { can } = usePrimitive();
   const { key, etag, metadata } = info;
   const request = useObjectCalls().object(key);
@@ -66,12 +67,14 @@ function Header({ info, onDeleted }: { info: ObjectInfo; onDeleted: () => void }
       canWrite={can("storage_write")}
       canDelete={canDelete}
     >
-      <DialogButton
-        variant="ghost"
-        icon={Link2}
-        label="Create a signed link"
-        dialog={<SignDialog name={key} method="GET" />}
-      />
+      {!snapshot && (
+        <DialogButton
+          variant="ghost"
+          icon={Link2}
+          label="Create a signed link"
+          dialog={<SignDialog name={key} method="GET" />}
+        />
+      )}
       <Menu
         label="Actions for this object"
         items={[canDelete && deleteItem("object", key, remove)]}

@@ -4,6 +4,7 @@ import { twMerge } from "tailwind-merge";
 export const TONES = {
   neutral: "bg-hover text-muted",
   accent: "bg-accent-soft text-accent",
+  success: "bg-success-soft text-green",
   warning: "bg-warning-soft text-warning",
   danger: "bg-danger-soft text-danger",
 };

@@ -1,5 +1,7 @@
 import type { ReactNode } from "react";
 import { twMerge } from "tailwind-merge";
+import { formatDateTime } from "./format";
+import { Ago } from "./time";
 
 interface Props {
   title: string;
@@ -26,5 +28,13 @@ export function Moment({ title, detail, isNow, children }: Props): ReactNode {
       </div>
       {children}
     </li>
+  );
+}
+
+export function When({ at }: { at: number }): ReactNode {
+  return (
+    <>
+      <Ago at={at} /> <span className="max-sm:hidden">· {formatDateTime(at)}</span>
+    </>
   );
 }

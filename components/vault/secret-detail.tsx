@@ -129,7 +129,7 @@ function EarlierVersion({ info, current }: { info: SecretInfo; current: SecretIn
 }
 
 function Actions({ name, current, onDeleted }: Props & { current?: SecretInfo }): ReactNode {
-  const { can, isAccount } = usePrimitive();
+  const { can, isAccount, snapshot } = usePrimitive();
   const call = useSecretCalls().secret(name);
   const canWrite = can("vault_write");
   const if_version = current?.version;
@@ -151,7 +151,7 @@ function Actions({ name, current, onDeleted }: Props & { current?: SecretInfo })
           Edit
         </DialogButton>
       )}
-      {isAccount && (
+      {isAccount && !snapshot && (
         <DialogButton
           variant="ghost"
           icon={KeyRound}

@@ -17,11 +17,13 @@ import { SecretList } from "./secret-list";
 const VIEWS = { secrets: "Secrets", grants: "Grants" };
 
 export function VaultPane(): ReactNode {
-  const { can, isAccount } = usePrimitive();
+  const { can, isAccount, snapshot } = usePrimitive();
+  // Grants are outside history.
+  const hasGrants = isAccount && !snapshot;
   const { secret } = useSecretCalls();
   const [chosen, choose] = useSelection("view");
   const [name, select] = useSelection("secret");
-  const view = isAccount && chosen === "grants" ? "grants" : "secrets";
+  const view = hasGrants && chosen === "grants" ? "grants" : "secrets";
   const example =
     can("vault_write") &&
     ({ ...secret("hello"), method: "PUT", body: { value: "world" } } as const);
@@ -31,7 +33,7 @@ export function VaultPane(): ReactNode {
   return (
     <>
       <Toolbar className="justify-end empty:hidden">
-        {isAccount && (
+        {hasGrants && (
           <div className="mr-auto flex">
             <Segmented
               label="Show"

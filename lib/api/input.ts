@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { ApiError } from "@/lib/core/errors";
 import { MAX_JSON_BODY_BYTES, MAX_KEYLESS_BODY_BYTES } from "@/lib/core/limits";
+import { FORK_BASE } from "@/lib/core/tools";
 import { type PrimitiveContext, requireUnpaused } from "@/lib/primitives/rows";
 import { snapshotRef } from "@/lib/primitives/schemas";
 import { loadSnapshot } from "@/lib/primitives/snapshots";
@@ -38,6 +39,7 @@ async function chooseSnapshot(ctx: PrimitiveContext, query: unknown, body: unkno
   if (typeNamed(ctx.app, ctx.primitive.type).hasPrivateSnapshots) requireAccount(ctx.caller);
   // Set first, so that an unknown snapshot of a paused primitive is a 404.
   ctx.snapshot = ref;
+  if (ref === FORK_BASE) return;
   ctx.snapshot = (await ctx.app.store.read((tx) => loadSnapshot(tx, ctx.primitive.id, ref))).id;
 }
 

@@ -32,3 +32,6 @@ export type Tool = (typeof TOOLS)[number];
 export const PRIMITIVE_TYPES = ["db", "fs", "queue", "memory", "vault", "kv", "storage"] as const;
 
 export type PrimitiveType = (typeof PRIMITIVE_TYPES)[number];
+
+/** As a `snapshot` to read at: where a fork began. No label can be spelt this way. */
+export const FORK_BASE = "@base";

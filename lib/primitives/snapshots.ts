@@ -1,6 +1,7 @@
 import { ApiError, quote } from "@/lib/core/errors";
 import { newId } from "@/lib/core/ids";
 import type { Page } from "@/lib/core/pages";
+import { FORK_BASE } from "@/lib/core/tools";
 import { freeze } from "@/lib/history/heads";
 import { findPin, type Pin, pin, releasePin } from "@/lib/history/pins";
 import { selectCheckpoints } from "@/lib/store/queries/checkpoints";
@@ -18,6 +19,7 @@ import { recordAudit } from "@/lib/workspace/audit";
 import { type Caller, isAccount, writeAnswer, writeAs } from "@/lib/workspace/callers";
 import { loadPrimitive, type PrimitiveContext } from "./rows";
 import type { CreateSnapshot, SnapshotInfo } from "./schemas";
+import { whereForkBegan } from "./time-travel/fork-bases";
 
 export function describeSnapshot({
   id,
@@ -56,6 +58,7 @@ export function pinOf(tx: Reader, snapshot: SnapshotRow): Promise<Pin> {
 }
 
 export async function pinOfRef(tx: Reader, primitive: string, ref: string): Promise<Pin> {
+  if (ref === FORK_BASE) return whereForkBegan(tx, primitive);
   return pinOf(tx, await loadSnapshot(tx, primitive, ref));
 }
 

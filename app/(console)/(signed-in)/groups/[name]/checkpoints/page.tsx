@@ -1,0 +1,1 @@
+export { CheckpointsTab as default } from "@/components/checkpoints/checkpoints-tab";

@@ -1,0 +1,1 @@
+export { ChangesTab as default } from "@/components/review/changes-tab";
