@@ -1,6 +1,7 @@
-import { Gauge, Trash2 } from "lucide-react";
+import { Gauge, Pencil, Trash2 } from "lucide-react";
 import { useParams, useRouter } from "next/navigation";
 import { api } from "@/components/api/request";
+import { NameField } from "@/components/ui/fields";
 import { ConfirmDialog, FormDialog } from "@/components/ui/form-dialog";
 import { formatBytes, plural } from "@/components/ui/format";
 import type { MenuItem } from "@/components/ui/menu";
@@ -8,12 +9,25 @@ import { bytesOf, SizeField } from "@/components/ui/size-field";
 import type { GroupInfo } from "@/lib/workspace/schemas";
 
 /** What an account key may do to a group, for menus and for the settings tab. */
-export function useGroupActions(group: GroupInfo): Record<"cap" | "delete", MenuItem> {
+export function useGroupActions(group: GroupInfo): Record<"rename" | "cap" | "delete", MenuItem> {
   const { name, primitives } = group;
   const router = useRouter();
   const isOpen = useParams().name === name;
   const path = `/v1/groups/${name}`;
 
+  const renameDialog = (
+    <FormDialog
+      title={`Rename ${name}`}
+      description="Its API keys and its primitives' ids keep working. Calls that name the group must use the new name."
+      submit="Rename"
+      action={async (body) => {
+        const renamed = await api<GroupInfo>({ method: "PATCH", path, body });
+        if (isOpen) router.replace(`/groups/${renamed.name}/settings`);
+      }}
+    >
+      <NameField defaultValue={name} />
+    </FormDialog>
+  );
   const capDialog = (
     <FormDialog
       title={`Storage cap of ${name}`}
@@ -40,6 +54,7 @@ export function useGroupActions(group: GroupInfo): Record<"cap" | "delete", Menu
     />
   );
   return {
+    rename: { label: "Rename", icon: Pencil, dialog: renameDialog },
     cap: { label: "Set storage cap", icon: Gauge, dialog: capDialog },
     delete: { label: "Delete", icon: Trash2, danger: true, dialog: deleteDialog },
   };

@@ -16,6 +16,9 @@ export function GroupSettingsTab(): ReactNode {
   return (
     <AccountOnly>
       <PageBody className="max-w-3xl gap-3">
+        <Setting title="Name" action={actions.rename}>
+          {group.name}
+        </Setting>
         <Setting title="Storage" action={actions.cap}>
           {storageOf(group)} used{group.max_bytes === null && ", with no cap"}.
         </Setting>

@@ -3,7 +3,7 @@ import { type View, viewAt, viewOfHead } from "@/lib/history/view";
 import { selectPrimitives } from "@/lib/store/queries/primitives";
 import type { PrimitiveRow } from "@/lib/store/schema/primitives";
 import type { App } from "@/lib/workspace/app";
-import type { Context } from "@/lib/workspace/callers";
+import { type Context, confirmCaller } from "@/lib/workspace/callers";
 import { liveTotals } from "./expiry";
 import { describePrimitive, loadPrimitive, type PrimitiveContext } from "./rows";
 import type { ListPrimitives, PrimitiveInfo, PrimitiveStats } from "./schemas";
@@ -12,12 +12,15 @@ import type { Totals } from "./totals";
 import { typeNamed } from "./type-definition";
 
 export async function listPrimitives(
-  { app, caller }: Context,
+  ctx: Context,
   query: ListPrimitives,
 ): Promise<Page<PrimitiveInfo>> {
   const { limit } = query;
-  const filters = { ...query, group: caller.group ?? query.group, limit: limit + 1 };
-  const rows = await app.store.read((tx) => selectPrimitives(tx, filters));
+  const filters = { ...query, group: ctx.caller.group ?? query.group, limit: limit + 1 };
+  const rows = await ctx.app.store.read(async (tx) => {
+    await confirmCaller(tx, ctx);
+    return selectPrimitives(tx, filters);
+  });
   return takePage(rows.map(describePrimitive), { limit, cursorOf: ({ id }) => id });
 }
 

@@ -88,10 +88,16 @@ export async function callerOfId(tx: Reader, id: string, now: number): Promise<C
   return requireUsable(await tx.load(callerById, id), now);
 }
 
-/** A write for a caller. It checks the key again, which may have died while the body arrived. */
+/** While a body arrives, its key may die, or its group's name may pass to another group. */
+export async function confirmCaller(tx: Reader, { app, caller }: Context): Promise<void> {
+  if ((await callerOfId(tx, caller.id, app.now())).group === caller.group) return;
+  throw new ApiError("conflict", "this key's group was renamed during the call; try again");
+}
+
+/** A write for a caller who is still allowed in. */
 export function writeAs<T>(ctx: Context, work: (tx: Writer) => Promise<T>): Promise<T> {
   return ctx.app.store.write(async (tx) => {
-    await callerOfId(tx, ctx.caller.id, ctx.app.now());
+    await confirmCaller(tx, ctx);
     return work(tx);
   });
 }

@@ -1,7 +1,13 @@
 import { ApiError, quote } from "@/lib/core/errors";
 import { DEFAULT_CHECKPOINTS_KEPT, SECOND_MS } from "@/lib/core/limits";
 import { type Page, takePage } from "@/lib/core/pages";
-import { groupCell, insertGroup, selectGroups } from "@/lib/store/queries/groups";
+import {
+  deleteGroupRow,
+  groupCell,
+  insertGroup,
+  moveGroupContents,
+  selectGroups,
+} from "@/lib/store/queries/groups";
 import type { GroupRow } from "@/lib/store/schema/workspace";
 import type { Reader, Writer } from "@/lib/store/store";
 import { recordAudit } from "./audit";
@@ -71,11 +77,23 @@ async function withSettings(
   return { ...changed, checkpoint_every_ms: everyMs, next_checkpoint_at: everyMs && now + everyMs };
 }
 
+async function requireFreeName(tx: Reader, name: string): Promise<void> {
+  if (!(await tx.load(groupCell, name))) return;
+  throw new ApiError("already_exists", `name: the group "${name}" already exists`);
+}
+
+async function rename(tx: Writer, group: GroupRow, name: string): Promise<GroupRow> {
+  await requireFreeName(tx, name);
+  const renamed = { ...group, name };
+  await tx.run(insertGroup, renamed);
+  for (const move of moveGroupContents) await tx.run(move, { from: group.name, to: name });
+  await tx.run(deleteGroupRow, group);
+  return renamed;
+}
+
 export async function addGroup(tx: Writer, input: CreateGroup, now: number): Promise<GroupRow> {
   const { name } = input;
-  if (await tx.load(groupCell, name)) {
-    throw new ApiError("already_exists", `name: the group "${name}" already exists`);
-  }
+  await requireFreeName(tx, name);
   const empty: GroupRow = {
     name,
     created_at: now,
@@ -116,7 +134,8 @@ export function updateGroup(ctx: Context, name: string, changes: UpdateGroup): P
   return writeAs(ctx, async (tx) => {
     const group = await withSettings(tx, await loadGroup(tx, name), changes, ctx.app.now());
     tx.stage(groupCell, name, group);
-    await recordAudit(tx, ctx, { group: name, targets: [name] });
-    return describeGroup(group);
+    const { name: newName = name } = changes;
+    await recordAudit(tx, ctx, { group: newName, targets: [...new Set([name, newName])] });
+    return describeGroup(newName === name ? group : await rename(tx, group, newName));
   });
 }

@@ -32,6 +32,7 @@ export type GroupInfo = z.infer<typeof GroupInfo>;
 export const GroupParams = z.object({ name: z.string() });
 
 export const UpdateGroup = z.strictObject({
+  name: name.optional(),
   max_bytes: bytes.nullish(),
   checkpoint_every: duration(SECOND_MS, MAX_TTL_MS).nullish(),
   checkpoint_keep: z.int().min(1).max(MAX_CHECKPOINTS_KEPT).nullish(),

@@ -674,10 +674,10 @@ export interface Operations {
   "group.create": {
     path: Record<string, never>;
     input: {
+      name: string;
       max_bytes?: number | null;
       checkpoint_every?: (number | string) | null;
       checkpoint_keep?: number | null;
-      name: string;
     };
     answer: GroupInfo;
   };
@@ -753,13 +753,14 @@ export interface Operations {
     answer: CheckpointInfo;
   };
   /**
-   * Change a group's settings
+   * Rename a group or change its settings
    */
   "group.update": {
     path: {
       name: string;
     };
     input: {
+      name?: string;
       max_bytes?: number | null;
       checkpoint_every?: (number | string) | null;
       checkpoint_keep?: number | null;

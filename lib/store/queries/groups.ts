@@ -1,6 +1,9 @@
 import { sql } from "drizzle-orm";
 import { contains, filteredQuery, insertInto, query } from "@/lib/store/query";
-import { type GroupRow, groups } from "@/lib/store/schema/workspace";
+import { primitives } from "@/lib/store/schema/primitives";
+import { checkpoints } from "@/lib/store/schema/time-travel";
+import { groupKeys } from "@/lib/store/schema/vault";
+import { apiKeys, type GroupRow, groups, usage } from "@/lib/store/schema/workspace";
 import type { WritableCell } from "@/lib/store/store";
 
 type Name = { name: string };
@@ -51,4 +54,11 @@ export const selectWorkspaceTotals = query<void, WorkspaceTotals>(
     select count(*) as "groups", coalesce(sum(primitives), 0) as primitives,
       coalesce(sum(size_bytes), 0) as size_bytes
     from ${groups}`,
+);
+
+/** Gives all that belongs to one group to another. The audit log keeps the name that it recorded. */
+export const moveGroupContents = [primitives, apiKeys, groupKeys, checkpoints, usage].map((table) =>
+  query<{ from: string; to: string }>(
+    (p) => sql`update ${table} set group_name = ${p.to} where group_name = ${p.from}`,
+  ),
 );

@@ -12,14 +12,17 @@ import type { Reader } from "@/lib/store/store";
 import type { App } from "@/lib/workspace/app";
 import { newKey, seal, unseal } from "./cipher";
 
+/** A group's key is not bound to its name, which can change. */
+const GROUP_KEY = "group key";
+
 async function loadGroupKey(tx: Reader, app: App, group: string): Promise<Buffer | undefined> {
   const row = await tx.load(groupKeyCell, group);
-  return row && unseal(app.masterKey, group, Buffer.from(row.wrapped, "base64"));
+  return row && unseal(app.masterKey, GROUP_KEY, Buffer.from(row.wrapped, "base64"));
 }
 
 async function addGroupKey({ tx, app }: Draft, group: string): Promise<Buffer> {
   const key = newKey();
-  const wrapped = seal(app.masterKey, group, key).toString("base64");
+  const wrapped = seal(app.masterKey, GROUP_KEY, key).toString("base64");
   await tx.run(insertGroupKey, { group_name: group, wrapped });
   return key;
 }

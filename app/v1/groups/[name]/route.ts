@@ -13,7 +13,7 @@ export const GET = route({
 });
 
 export const PATCH = route({
-  summary: "Change a group's settings",
+  summary: "Rename a group or change its settings",
   action: "group.update",
   access: { caller: "account" },
   params: GroupParams,
