@@ -224,3 +224,12 @@ test.describe(() => {
     );
   });
 });
+
+test("a group is renamed", async ({ page, api }) => {
+  const group = await createGroup(api);
+  await page.goto(`/groups/${group}/settings`);
+  await button(page, "Rename").click();
+  await submitDialog(page, "Rename", { Name: `${group}-new` });
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText(`${group}-new`);
+  await expectAccessible(page, "group-renamed");
+});
