@@ -68,6 +68,8 @@ async function largeAgainstSmall(): Promise<Figure[]> {
     "First query on a branch whose source has moved on",
     1,
     async (db) => {
+      // So that no earlier branch has a file to copy either.
+      await change(db);
       const branch = await db.branchOff(uniqueName("branch"));
       await change(db);
       return milliseconds(() => read(branch));
