@@ -77,19 +77,21 @@ async function createStores(api: Client, count: number, group?: string): Promise
   return Promise.all(range(count).map(() => createPrimitive(api, "kv", group)));
 }
 
-/** Every store is written before each call, so that none is a no-op. */
+/** What a call captures is written just before it, so that none is a no-op. */
 async function checkpoint(api: Client): Promise<Figure> {
   progress("Checkpoints");
   const group = await createGroup(api);
   const stores = await createStores(api, GROUP_SIZE, group);
-  async function timed(action: () => Promise<unknown>): Promise<number> {
-    await Promise.all(stores.map(({ path }) => ok(api.post(`${path}/incr`, { key: "n" }))));
+  async function timed(written: Primitive[], action: () => Promise<unknown>): Promise<number> {
+    await Promise.all(written.map(({ path }) => ok(api.post(`${path}/incr`, { key: "n" }))));
+    // So that neither pays for the end of those writes.
+    await setTimeout(5);
     return milliseconds(action);
   }
   const [checkpoints, snapshots] = await alternate(
     ROUNDS / 2,
-    () => timed(() => ok(api.post(`/v1/groups/${group}/checkpoints`))),
-    () => timed(() => snapshot(api, stores[0] as Primitive)),
+    () => timed(stores, () => ok(api.post(`/v1/groups/${group}/checkpoints`))),
+    () => timed(stores.slice(0, 1), () => snapshot(api, stores[0] as Primitive)),
   );
   return {
     name: "Checkpoint of 100 primitives",

@@ -47,7 +47,7 @@ export class Waiter {
    */
   async wait(until = Number.POSITIVE_INFINITY): Promise<boolean> {
     const { app, caller, primitive } = this.ctx;
-    if (!this.hasNews) await this.sleep(Math.min(until, caller.expires_at ?? until) - app.now());
+    await this.doze(until);
     if (this.endings.some((signal) => signal.aborted)) return false;
     this.hasNews = false;
     await app.store.read(async (tx) => {
@@ -59,13 +59,20 @@ export class Waiter {
     return true;
   }
 
+  /** The sleep of `wait` alone, with no check. It leaves the news for `wait` to find. */
+  async doze(until: number): Promise<void> {
+    const { app, caller } = this.ctx;
+    const lengthMs = Math.min(until, caller.expires_at ?? until) - app.now();
+    if (!this.hasNews && lengthMs > 0) await this.sleep(lengthMs);
+  }
+
   close(): void {
     this.stopListening();
     this.stopFollowing?.();
     for (const signal of this.endings) signal.removeEventListener("abort", this.wake);
   }
 
-  private readonly wake = (): void => {
+  readonly wake = (): void => {
     this.hasNews = true;
     this.endSleep?.();
   };

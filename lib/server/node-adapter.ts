@@ -48,6 +48,10 @@ export function send(app: App, response: ServerResponse, { status, headers, body
     body.destroy();
     response.writeHead(status, headers).end();
   } else {
+    // Events mark their own ends, and chunk framing makes each one four writes instead of one.
+    if (headers["content-type"] === "text/event-stream") {
+      response.setHeader("connection", "close").removeHeader("transfer-encoding");
+    }
     pipeline(body, response.writeHead(status, headers), (error) => {
       const callerLeft = error?.code === "ERR_STREAM_PREMATURE_CLOSE";
       if (error && !callerLeft) app.log.error({ err: error }, "a download broke off");

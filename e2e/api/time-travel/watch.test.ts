@@ -83,6 +83,33 @@ test("watchers that come and go during writes each see every change once, in ord
   expect(await Promise.all(readers)).toEqual([keys, keys, keys]);
 });
 
+test("watchers of one primitive get their own events of a burst, while keys change", async () => {
+  const { path } = await createPrimitive(api, "kv");
+  const prefixes = ["", "a", "a", "b"];
+  const watchers = await Promise.all(
+    prefixes.map((prefix) => watch(api, path, `?prefix=${prefix}`)),
+  );
+  const keys = Array.from({ length: 200 }, (_, index) => `${"ab"[index % 2]}${index}`);
+  await Promise.all(
+    keys.map(async (key, index) => {
+      if (index % 20 === 0) await createKey(api, { group: "default" });
+      await set(api, path, key);
+    }),
+  );
+  await ok(api.post(`${path}/mset`, { items: ["a", "b"].map((key) => ({ key, value: 1 })) }));
+  for (const [index, watcher] of watchers.entries()) {
+    const seen: string[] = [];
+    for (
+      let event = await watcher.next();
+      event!.targets[0].length > 1;
+      event = await watcher.next()
+    ) {
+      seen.push(...event!.targets);
+    }
+    expect(seen.sort()).toEqual(keys.filter((key) => key.startsWith(prefixes[index]!)).sort());
+  }
+});
+
 test("an id that the server never sent is refused", async () => {
   const { path } = await createPrimitive(api, "kv");
   await expectError(api.get(`${path}/watch?after=x`), "400 invalid_request", "Last-Event-ID");

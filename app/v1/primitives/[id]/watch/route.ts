@@ -1,7 +1,7 @@
 import { eventStreamReply } from "@/lib/api/event-stream";
 import { route } from "@/lib/api/route";
 import { Watch, WatchEvent } from "@/lib/primitives/time-travel/schemas";
-import { watch } from "@/lib/primitives/time-travel/watch";
+import { watch } from "@/lib/primitives/time-travel/watch/watch";
 
 export const GET = route({
   summary: "Follow a primitive's changes as server-sent events",
