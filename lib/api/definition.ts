@@ -1,5 +1,6 @@
 import type { Readable } from "node:stream";
 import type { z } from "zod";
+import type { Tool } from "@/lib/core/tools";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
 import type { App } from "@/lib/workspace/app";
 import type { Context } from "@/lib/workspace/callers";
@@ -17,6 +18,8 @@ export interface Incoming {
   hasBody: boolean;
   /** The limit that its signed URL sets. */
   maxBodyBytes?: number;
+  /** The call runs as if its key lacked this tool. */
+  withheldTool?: Tool;
   /** The whole body, if all of it has arrived. Use this or `stream`, at most once. */
   arrivedBody?(): Buffer | undefined;
   stream(): Readable;

@@ -1,6 +1,6 @@
 import type { App } from "@/lib/workspace/app";
 import { recordRefusal } from "@/lib/workspace/audit";
-import { callerOfId } from "@/lib/workspace/callers";
+import { callerOfId, withoutTool } from "@/lib/workspace/callers";
 import { meter } from "@/lib/workspace/meter";
 import { type Admission, authorise } from "./access";
 import { authenticate, changesByCookie, requireSameOrigin } from "./credentials";
@@ -40,7 +40,7 @@ export function createServe(definition: RouteDefinition): Serve {
           const caller = await (signed
             ? callerOfId(tx, signed.signer, app.now())
             : authenticate(tx, request, app.now()));
-          ctx = { app, action, caller };
+          ctx = { app, action, caller: withoutTool(caller, request.withheldTool) };
           if (signed) requireUnexpired(signed, app.now());
           else if (changesByCookie(request)) requireSameOrigin(request);
           meter(app).countKeyUse(caller.id);

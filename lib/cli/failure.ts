@@ -26,6 +26,10 @@ export function usageError(message: string): PrimitivesError {
   return new PrimitivesError("invalid_request", message, 400);
 }
 
+export function explain({ code, message }: PrimitivesError): string {
+  return `${printable(message)} [${code}]${code in HINTS ? `\n${HINTS[code]}` : ""}`;
+}
+
 /** Tells the user, and returns the exit code. */
 export function reportFailure(error: unknown, asJson: boolean): number {
   // Commander has printed its own message, or the help.
@@ -33,9 +37,6 @@ export function reportFailure(error: unknown, asJson: boolean): number {
   const { code = "failed", message } = error as NodeJS.ErrnoException;
   if (asJson) console.error(JSON.stringify({ error: { code, message } }));
   else if (!(error instanceof PrimitivesError)) console.error(`error: ${printable(message)}`);
-  else
-    console.error(
-      `error: ${printable(message)} [${code}]${code in HINTS ? `\n${HINTS[code]}` : ""}`,
-    );
+  else console.error(`error: ${explain(error)}`);
   return (error instanceof PrimitivesError && EXIT_BY_STATUS[error.status]) || EXIT.failed;
 }

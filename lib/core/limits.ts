@@ -128,3 +128,7 @@ export const MAX_DIFF_ROWS = 100;
 export const MAX_DIFF_ROW_BYTES = MIB;
 export const SQL_DIFF_TIMEOUT_MS = 2 * MINUTE_MS;
 export const MAX_IMPORT_BYTES = 64 * GIB;
+
+export const MAX_MCP_BODY_BYTES = 16 * MIB;
+/** Hosts refuse a tool's result past about 25,000 tokens, and JSON can take one for 2 characters. */
+export const MAX_MCP_RESULT_CHARS = 40_000;

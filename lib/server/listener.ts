@@ -16,7 +16,7 @@ import type { App } from "@/lib/workspace/app";
 import type { Config } from "./config";
 import { type Handler, lazyNext, withConsoleHeaders } from "./console";
 import { NodeIncoming, send } from "./node-adapter";
-import { matchRoute } from "./router";
+import { matchRoute, serveMcp } from "./router";
 
 const MAX_HEADER_BYTES = 64 * KIB;
 /** Longer than any call may stay silent. A whole request has no limit, as uploads can be huge. */
@@ -89,7 +89,9 @@ export class Listener {
     const path = queryStart < 0 ? url : url.slice(0, queryStart);
     const isRead = method === "GET" || method === "HEAD";
     let reply: Reply;
-    if (isRead && !API_PATH.test(path)) {
+    if (path === "/mcp" || path === "/mcp/") {
+      reply = await serveMcp(this.app, new NodeIncoming(request, response, {}, ""));
+    } else if (isRead && !API_PATH.test(path)) {
       if (path !== "/healthz") return this.console(request, response);
       reply = jsonReply(200, { status: "ok" });
     } else if (this.config.isDev && path.startsWith("/_")) {

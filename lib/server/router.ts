@@ -2,6 +2,7 @@ import routeFiles from "virtual:routes";
 import createRouter, { type HTTPMethod } from "find-my-way";
 import type { Route } from "@/lib/api/route";
 import { ApiError, quote } from "@/lib/core/errors";
+import { mcpEndpoint } from "@/lib/mcp/endpoint";
 
 const METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"];
 
@@ -21,6 +22,8 @@ for (const [folder, exported] of Object.entries(routeFiles)) {
   // One entry per path, so that a wrong method can be told from a wrong path.
   router.on("GET" satisfies HTTPMethod, pattern, () => {}, target);
 }
+
+export const serveMcp = mcpEndpoint(routeFiles);
 
 export interface Match {
   route: Route;

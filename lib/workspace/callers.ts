@@ -1,6 +1,6 @@
 import { hash, randomBytes } from "node:crypto";
 import { ApiError } from "@/lib/core/errors";
-import type { Tool } from "@/lib/core/tools";
+import { TOOLS, type Tool } from "@/lib/core/tools";
 import { selectApiKey, selectApiKeyByHash } from "@/lib/store/queries/api-keys";
 import type { ApiKeyRow } from "@/lib/store/schema/workspace";
 import type { Cell, Reader, Writer } from "@/lib/store/store";
@@ -128,6 +128,11 @@ export function reaches(caller: Caller, group: string): boolean {
 
 export function hasTool(caller: Caller, tool: Tool): boolean {
   return caller.tools === null || caller.tools.includes(tool);
+}
+
+export function withoutTool(caller: Caller, tool: Tool | undefined): Caller {
+  if (!tool) return caller;
+  return { ...caller, tools: (caller.tools ?? TOOLS).filter((own) => own !== tool) };
 }
 
 export function requireAccount(caller: Caller): void {

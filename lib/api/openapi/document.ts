@@ -7,7 +7,10 @@ import { parametersOf, requestBodyOf } from "./request";
 import { ERROR_ANSWERS, ERROR_SCHEMA, responsesOf } from "./responses";
 
 /** Each route file's exports, by the path of its folder. */
-type RouteFiles = Record<string, Record<string, { definition: RouteDefinition }>>;
+export type RouteFiles<Route = unknown> = Record<
+  string,
+  Record<string, Route & { definition: RouteDefinition }>
+>;
 
 const DESCRIPTION =
   "State for AI agents: KV, SQL, files, queues, memory, secrets and objects, each with snapshots and forks. " +
@@ -19,7 +22,7 @@ function isReadOnly(method: string, definition: RouteDefinition): boolean {
   return Boolean(definition.access.isDataCall) && !takesIdempotencyKey(definition, method);
 }
 
-function operationOf(
+export function operationOf(
   folder: string,
   method: string,
   definition: RouteDefinition,
