@@ -132,3 +132,7 @@ export const MAX_IMPORT_BYTES = 64 * GIB;
 export const MAX_MCP_BODY_BYTES = 16 * MIB;
 /** Hosts refuse a tool's result past about 25,000 tokens, and JSON can take one for 2 characters. */
 export const MAX_MCP_RESULT_CHARS = 40_000;
+
+// LangGraph adapters
+/** As base64, with its row, it fits in `MAX_SQL_RESULT_BYTES`. */
+export const MAX_LANGGRAPH_VALUE_BYTES = 10 * MIB;

@@ -1,0 +1,2 @@
+export { PrimitivesSaver } from "./saver";
+export { PrimitivesStore } from "./store";
