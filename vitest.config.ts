@@ -13,7 +13,10 @@ export default defineConfig({
         extends: true,
         test: {
           name: "api",
-          include: [...API_TESTS, "e2e/{mcp,server,client,cli,langgraph,docs,package}/**/*.test.ts"],
+          include: [
+            ...API_TESTS,
+            "e2e/{mcp,server,client,cli,langgraph,docs,package}/**/*.test.ts",
+          ],
         },
       },
       { extends: true, test: { name: "api-next", include: API_TESTS, env: { ROUTER: "next" } } },

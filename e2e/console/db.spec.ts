@@ -102,7 +102,9 @@ test("a table sorts and filters from the address, and downloads whole values", a
   await expectAccessible(page, "db-table");
   await button(page, "balance").click();
   await page.getByLabel("Column", { exact: true }).selectOption("balance");
+  await expect(page).toHaveURL(/column=balance/);
   await page.getByLabel("Condition").selectOption("<");
+  await expect(page).toHaveURL(/operator=/);
   await page.getByRole("searchbox", { name: "Filter rows" }).fill("100");
   await expect(page).toHaveURL(/value=100/);
   await page.reload();

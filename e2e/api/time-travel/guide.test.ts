@@ -14,7 +14,7 @@ test("the guide's example prints what the guide says", async () => {
   const { stdout } = await promisify(execFile)(
     process.execPath,
     ["--input-type=module", "--eval", block("js")],
-    { env: { ...process.env, PRIMITIVES_URL: url, PRIMITIVES_KEY: accountKey } },
+    { env: { ...process.env, PRIMITIVES_URL: url, PRIMITIVES_API_KEY: accountKey } },
   );
   expect(stdout).toBe(block("text"));
 });
