@@ -1,10 +1,10 @@
 import type { Cell, CellKey, Reader } from "./store";
 
+const MAX_VALUES_PER_CELL = 10_000;
+
 /** Loaded cells. They go by name, because Next.js bundles its own copy of each cell. */
 export class CellCache {
   private readonly cells = new Map<string, Map<CellKey, Promise<unknown>>>();
-
-  constructor(private readonly maxValuesPerCell = Number.POSITIVE_INFINITY) {}
 
   load<Key extends CellKey, Value>(tx: Reader, cell: Cell<Key, Value>, key: Key): Promise<Value> {
     const known = this.cells.get(cell.name)?.get(key) as Promise<Value> | undefined;
@@ -16,8 +16,13 @@ export class CellCache {
 
   set(name: string, key: CellKey, value: Promise<unknown>): void {
     const values = this.cells.get(name);
-    if (values && values.size < this.maxValuesPerCell) values.set(key, value);
+    if (values) values.set(key, value);
     else this.cells.set(name, new Map([[key, value]]));
+  }
+
+  /** Bounds its memory. Call it only while nothing is staged. */
+  trim(): void {
+    for (const values of this.cells.values()) if (values.size > MAX_VALUES_PER_CELL) values.clear();
   }
 
   clear(): void {

@@ -1,4 +1,4 @@
-import { CellCache } from "@/lib/store/cell-cache";
+import type { CellCache } from "@/lib/store/cell-cache";
 import type { Query } from "@/lib/store/query";
 import type { Cell, CellKey, WritableCell, Writer } from "@/lib/store/store";
 import type { Connection } from "./connection";
@@ -13,7 +13,6 @@ interface Staged {
 export class Batch implements Writer {
   readonly callbacks: (() => void)[] = [];
   private readonly deferred: (() => void)[] = [];
-  private readonly cells = new CellCache();
   private readonly staged = new Map<string, Staged>();
   /** What `staged` held before each change that the running write made to it. */
   private undo: [id: string, before: Staged | undefined][] = [];
@@ -30,7 +29,11 @@ export class Batch implements Writer {
     afterCommit: (callback) => this.afterCommit(callback),
   };
 
-  constructor(private readonly connection: Connection) {}
+  /** `cells` outlives the batch, and must be cleared if it does not commit. */
+  constructor(
+    private readonly connection: Connection,
+    private readonly cells: CellCache,
+  ) {}
 
   async attempt<T>(work: (tx: Writer) => Promise<T>): Promise<T> {
     const callbackCount = this.callbacks.length;
@@ -94,7 +97,7 @@ export class Batch implements Writer {
 
   /** The last step before the commit. */
   async finish(): Promise<void> {
-    await this.saveCells();
+    await this.saveStaged();
     for (const run of this.deferred) run();
   }
 
@@ -104,12 +107,16 @@ export class Batch implements Writer {
 
   /** Saves what is staged, and forgets every cell, since the next query may change any. */
   async saveCells(): Promise<void> {
+    await this.saveStaged();
+    this.cells.clear();
+  }
+
+  private async saveStaged(): Promise<void> {
     // Saving one cell can stage another; a Map's iterator visits those too.
     for (const [id, entry] of this.staged) {
       this.undo.push([id, entry]);
       this.staged.delete(id);
       await entry.cell.save(this.direct, entry.key, entry.value);
     }
-    this.cells.clear();
   }
 }

@@ -4,12 +4,11 @@ import type { Cell, CellKey, Reader } from "@/lib/store/store";
 import { Connection } from "./connection";
 
 const MAX_IDLE_CONNECTIONS = 2;
-const MAX_VALUES_PER_CELL = 10_000;
 
 /** An open read transaction. */
 class ReadView implements Reader {
   users = 0;
-  private readonly cells = new CellCache(MAX_VALUES_PER_CELL);
+  readonly cells = new CellCache();
 
   constructor(readonly connection: Connection) {
     connection.command("BEGIN");
@@ -40,6 +39,7 @@ export class Readers {
   async read<T>(work: (tx: Reader) => Promise<T>): Promise<T> {
     const view = this.hold();
     view.users++;
+    view.cells.trim();
     try {
       return await work(view);
     } catch (error) {

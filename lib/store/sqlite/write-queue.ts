@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { Pace } from "@/lib/core/pace";
+import { CellCache } from "@/lib/store/cell-cache";
 import type { Writer } from "@/lib/store/store";
 import { Batch } from "./batch";
 import type { Connection } from "./connection";
@@ -17,6 +18,8 @@ interface Waiting {
 /** Commits all waiting writes together, so that they share one sync of the disk. */
 export class WriteQueue {
   private readonly waiting: Waiting[] = [];
+  /** This is the only writer, so what it has loaded stays true from one commit to the next. */
+  private readonly cells = new CellCache();
   private draining: Promise<void> | undefined;
 
   constructor(
@@ -56,7 +59,8 @@ export class WriteQueue {
 
   /** No write is answered before the sync, not even a refused one: it saw the others. */
   private async commitBatch(): Promise<void> {
-    const batch = new Batch(this.connection);
+    this.cells.trim();
+    const batch = new Batch(this.connection, this.cells);
     const answers: (() => void)[] = [];
     const pace = new Pace(BATCH_MS);
     let taken = 0;
@@ -77,6 +81,7 @@ export class WriteQueue {
       this.readers.hold();
       this.connection.command("COMMIT");
     } catch (error) {
+      this.cells.clear();
       if (batch.isOpen) this.connection.command("ROLLBACK");
       for (const { reject } of this.waiting.splice(0, taken || 1)) reject(error);
       return;
