@@ -13,6 +13,7 @@ import { filesUnder } from "@/scripts/project.mjs";
 
 const NEEDS_NO_KEY = [
   "DELETE /v1/session",
+  "GET /v1/openapi.json",
   "POST /v1/session",
   "OPTIONS /v1/primitives/[id]/objects/[...key]",
 ];
