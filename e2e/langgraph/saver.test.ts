@@ -1,6 +1,10 @@
 import { randomUUID } from "node:crypto";
-import { Annotation, Command, interrupt, START, StateGraph } from "@langchain/langgraph";
-import { emptyCheckpoint } from "@langchain/langgraph-checkpoint";
+import { Annotation, Command, END, interrupt, Send, START, StateGraph } from "@langchain/langgraph";
+import {
+  type BaseCheckpointSaver,
+  emptyCheckpoint,
+  MemorySaver,
+} from "@langchain/langgraph-checkpoint";
 import { expect, test } from "vitest";
 import { lossyProxy } from "@/e2e/support/lossy-proxy";
 import { useServer } from "@/e2e/support/vitest";
@@ -72,6 +76,37 @@ test("two branches of one checkpoint keep their own values", async () => {
   expect((await graph.getState(left)).values.log).toEqual(["drafted", "left"]);
   expect((await graph.getState(right)).values.log).toEqual(["drafted", "right"]);
 });
+
+test.for(["sync", "async", "exit"] as const)(
+  "fan-out, edits and replays leave the history that LangGraph's own saver does: %s",
+  async (durability) => {
+    const historyWith = async (checkpointer: BaseCheckpointSaver) => {
+      const graph = new StateGraph(State)
+        .addNode("work", ({ log }) => ({ log }))
+        .addNode("side", () => ({ log: ["side"] }))
+        .addNode("join", () => ({ log: [interrupt("Go on?")] }))
+        .addConditionalEdges(START, () => ["a", "b"].map((id) => new Send("work", { log: [id] })))
+        .addEdge(START, "side")
+        .addEdge(["work", "side"], "join")
+        .compile({ checkpointer });
+      const config = { ...thread("t"), durability };
+      await graph.invoke({ log: ["first"] }, config);
+      const paused = (await graph.getState(config)).config;
+      await graph.invoke(new Command({ resume: "yes" }), config);
+      await graph.invoke(null, { ...paused, durability });
+      await graph.updateState(paused, null, "__copy__");
+      await graph.updateState(config, null, END);
+      await graph.updateState(config, { log: ["edit"] }, "side");
+      await graph.invoke({ log: ["second"] }, config);
+      const history = [];
+      for await (const { values, next, metadata } of graph.getStateHistory(config))
+        history.push([values, next, metadata!.step]);
+      return history;
+    };
+    const history = await historyWith(new PrimitivesSaver(await newDb()));
+    expect(history).toEqual(await historyWith(new MemorySaver()));
+  },
+);
 
 test("a snapshot can be read, and a restore to before the first write is survived", async () => {
   const db = await newDb();

@@ -69,7 +69,40 @@ test("overwrites, deletes, pages and filters", async () => {
   expect(await keysOf(store.search([], { filter: { day: { $gt: "2027-01-03" } } }))).toEqual(["d"]);
   expect(await keysOf(store.search([], { filter: { tags: ["c"] } }))).toEqual(["c"]);
   await expect(store.search([], { filter: { day: { $like: "2" } } })).rejects.toThrow("$like");
-  await expect(store.search([], { query: "tea" })).rejects.toThrow("cannot rank");
+  await expect(store.search([], { query: "tea" })).rejects.toThrow("made with an index");
+});
+
+test("with an index, a query ranks the matches by their nearest text", async () => {
+  const vectorOf = (text: string) => ["a", "b", "c"].map((letter) => text.split(letter).length - 1);
+  const embeddings: any = {
+    embedQuery: async (text: string) => vectorOf(text),
+    embedDocuments: async (texts: string[]) => texts.map(vectorOf),
+  };
+  const db = await client.create("db", randomUUID());
+  const store = new PrimitivesStore(db, { index: { dims: 3, embeddings, fields: ["texts[*]"] } });
+  await store.put(["n"], "1 unindexed", { texts: ["a"] }, false);
+  await store.put(["n"], "2 far", { texts: ["a"] });
+  await store.put(["n"], "2 far", { texts: ["b"] });
+  await store.put(["n"], "3 near", { title: "ab" }, ["title"]);
+  await store.put(["n"], "4 same", { texts: ["c", "aa"] });
+  await store.put(["other"], "5", { texts: ["a"] });
+  expect((await store.search(["n"], { query: "a" })).map(({ key, score }) => [key, score])).toEqual(
+    [
+      ["4 same", 1],
+      ["3 near", expect.closeTo(Math.SQRT1_2)],
+      ["2 far", 0],
+      ["1 unindexed", undefined],
+    ],
+  );
+  expect(await keysOf(store.search(["n"], { query: "a", limit: 1 }))).toEqual(["4 same"]);
+  expect(await keysOf(store.search(["n"], { query: "a", offset: 1, limit: 1 }))).toEqual([
+    "3 near",
+  ]);
+  expect(await keysOf(store.search([], { query: "c", filter: { title: "ab" } }))).toEqual([
+    "3 near",
+  ]);
+  const wrong = new PrimitivesStore(db, { index: { dims: 4, embeddings } });
+  await expect(wrong.put(["n"], "k", {})).rejects.toThrow("is 4, but the model gave 3");
 });
 
 test("large items come back, and a batch with one too large writes nothing", async () => {

@@ -148,7 +148,8 @@ export class PrimitivesSaver extends BaseCheckpointSaver {
 
   async #dump(field: string, value: unknown): Promise<SqlValue[]> {
     const [type, bytes] = await this.serde.dumpsTyped(value);
-    return [type, checkSize(field, bytes)];
+    checkSize(field, bytes.length);
+    return [type, bytes];
   }
 
   async #dumpChannel(channel: string, value: unknown): Promise<SqlValue[]> {

@@ -26,10 +26,10 @@ export function checkName(field: string, name: unknown): string {
 }
 
 /** Refuses at the write what no answer could carry back. */
-export function checkSize(field: string, bytes: Uint8Array): Uint8Array {
-  if (bytes.length <= MAX_LANGGRAPH_VALUE_BYTES) return bytes;
+export function checkSize(field: string, bytes: number): void {
+  if (bytes <= MAX_LANGGRAPH_VALUE_BYTES) return;
   const limit = `${MAX_LANGGRAPH_VALUE_BYTES / MIB} MiB`;
-  throw invalid(field, `is ${bytes.length} bytes when serialized, and the limit is ${limit}`);
+  throw invalid(field, `is ${bytes} bytes when serialized, and the limit is ${limit}`);
 }
 
 function isMissingTable(error: unknown): boolean {
