@@ -15,8 +15,8 @@ import { toast } from "@/components/ui/toast";
 import { useFilter } from "@/components/ui/url-state";
 import { VirtualList } from "@/components/ui/virtual-list";
 import type { KvEntry, KvPage } from "@/lib/types/kv/schemas";
+import { KeyDetail, NewKeyDialog } from "./editors";
 import { ListBar, SelectedKeysBar } from "./list-bar";
-import { NewKeyDialog } from "./new-key-dialog";
 import { useKeyRequest } from "./requests";
 
 const NONE: ReadonlySet<string> = new Set();
@@ -32,6 +32,7 @@ export function KeyList({ selected, onOpen }: Props): ReactNode {
   const [ticked, setTicked] = useState(NONE);
   const listRequest = request("/keys", { query: { prefix, sizes: true } });
   const list = usePages<KvEntry>(listRequest, { enabled: can("kv_list") });
+  KeyDetail.usePreload(!list.isPending);
 
   function search(text: string): void {
     setPrefix(text);

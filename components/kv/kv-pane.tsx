@@ -4,7 +4,7 @@ import { SplitView } from "@/components/ui/layout";
 import { NothingOpen } from "@/components/ui/nothing-open";
 import { NotAllowed } from "@/components/ui/states";
 import { useSelection } from "@/components/ui/url-state";
-import { KeyDetail } from "./key-detail";
+import { KeyDetail } from "./editors";
 import { KeyList } from "./key-list";
 import { useExampleSet } from "./requests";
 

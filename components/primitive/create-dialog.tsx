@@ -8,7 +8,7 @@ import { DialogButton } from "@/components/ui/dialog";
 import { NameField } from "@/components/ui/fields";
 import { FormDialog } from "@/components/ui/form-dialog";
 import type { PrimitiveInfo } from "@/lib/primitives/schemas";
-import { OFFERED_TYPES, TYPES, TypeIcon } from "./types";
+import { TYPE_NAMES, TYPES, TypeIcon } from "./types";
 
 export function NewPrimitiveButton({ group }: { group?: string }): ReactNode {
   if (!useSession().can("primitive_create")) return null;
@@ -33,7 +33,7 @@ function CreateDialog({ group }: { group?: string }): ReactNode {
       <NameField />
       <fieldset className="grid gap-1.5 sm:grid-cols-2">
         <legend className="mb-1.5 font-medium">Type</legend>
-        {OFFERED_TYPES.map((type, index) => (
+        {TYPE_NAMES.map((type, index) => (
           <label
             key={type}
             className="relative grid grid-cols-[auto_1fr] items-center gap-x-2 rounded-md border px-2.5 py-1.5 outline-accent hover:bg-hover has-checked:border-accent has-checked:bg-accent-soft has-focus-visible:outline-2"

@@ -1,12 +1,11 @@
 "use client";
 
-import { Pause, Terminal } from "lucide-react";
-import type { ComponentType, ReactNode } from "react";
+import { Pause } from "lucide-react";
+import type { ReactNode } from "react";
 import { AtSnapshot } from "@/components/history/at-snapshot";
 import { LinkButton } from "@/components/ui/button";
-import { Empty, Loaded } from "@/components/ui/states";
+import { Empty } from "@/components/ui/states";
 import { useSelection } from "@/components/ui/url-state";
-import { useModule } from "@/components/ui/use-module";
 import { usePrimitive } from "./context";
 import { PANES } from "./panes";
 import { useLiveUpdates } from "./use-live-updates";
@@ -16,7 +15,7 @@ export function DataTab(): ReactNode {
   const { id, type, paused } = primitive;
   const [snapshot] = useSelection("snapshot");
   useLiveUpdates();
-  const load = PANES[type];
+  const Pane = PANES[type];
   if (paused && !(snapshot && isAccount)) {
     const history = <LinkButton href={`/primitives/${id}/history`}>Open its history</LinkButton>;
     return (
@@ -25,11 +24,6 @@ export function DataTab(): ReactNode {
       </Empty>
     );
   }
-  if (!load) return <Empty icon={Terminal} title="Use the API for this type's data" />;
-  const pane = <LazyPane name={type} load={load} />;
+  const pane = <Pane />;
   return snapshot ? <AtSnapshot id={snapshot}>{pane}</AtSnapshot> : pane;
-}
-
-function LazyPane({ name, load }: { name: string; load: () => Promise<ComponentType> }): ReactNode {
-  return <Loaded query={useModule(name, load)}>{(Pane) => <Pane />}</Loaded>;
 }

@@ -15,7 +15,7 @@ import { MAX_PRIMITIVES_PAGE_ITEMS } from "@/lib/core/limits";
 import type { PrimitiveInfo } from "@/lib/primitives/schemas";
 import { usePrimitiveActions } from "./actions";
 import { NewPrimitiveButton } from "./create-dialog";
-import { OFFERED_TYPES, TYPES, TypeIcon } from "./types";
+import { TYPE_NAMES, TYPES, TypeIcon } from "./types";
 
 /** The primitives of one group, or of all that the key reaches. */
 export function PrimitiveTable({ group }: { group?: string }): ReactNode {
@@ -37,7 +37,7 @@ export function PrimitiveTable({ group }: { group?: string }): ReactNode {
         />
         <Select aria-label="Type" value={type} onChange={(event) => setType(event.target.value)}>
           <option value="">All types</option>
-          {OFFERED_TYPES.map((option) => (
+          {TYPE_NAMES.map((option) => (
             <option key={option} value={option}>
               {TYPES[option].label}
             </option>

@@ -10,7 +10,6 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { PrimitiveType, Tool } from "@/lib/core/tools";
-import { PANES } from "./panes";
 
 interface TypeInfo {
   label: string;
@@ -102,8 +101,7 @@ export const TYPES: Record<PrimitiveType, TypeInfo> = {
   },
 };
 
-/** The types that the console can show, and so offers to create and to filter by. */
-export const OFFERED_TYPES = (Object.keys(TYPES) as PrimitiveType[]).filter((type) => PANES[type]);
+export const TYPE_NAMES = Object.keys(TYPES) as PrimitiveType[];
 
 export function TypeIcon({ type }: { type: PrimitiveType }): ReactNode {
   const { icon: Icon, color } = TYPES[type];

@@ -11,7 +11,6 @@ import { addToGroup, loadGroup } from "@/lib/workspace/groups";
 import { loadRoom, requireRoom, requireRoomForPrimitive } from "@/lib/workspace/plans";
 import { describePrimitive } from "./rows";
 import type { CreatePrimitive, PrimitiveInfo } from "./schemas";
-import { typeNamed } from "./type-definition";
 
 type Identity = Pick<PrimitiveRow, "group_name" | "type" | "name">;
 
@@ -52,9 +51,8 @@ export async function addPrimitive(
 }
 
 export function createPrimitive(ctx: Context, input: CreatePrimitive): Promise<PrimitiveInfo> {
-  const { name, group } = input;
+  const { name, type, group } = input;
   requireReach(ctx.caller, group, "group_mismatch");
-  const type = typeNamed(ctx.app, input.type).name;
   return writeAnswer(ctx, async (tx) => {
     const line = await createLine(tx);
     const primitive = await addPrimitive(tx, ctx.app, { group_name: group, type, name, line });

@@ -1,4 +1,3 @@
-import { ApiError } from "@/lib/core/errors";
 import type { RawJson } from "@/lib/core/json";
 import type { Page } from "@/lib/core/pages";
 import type { PrimitiveType, Tool } from "@/lib/core/tools";
@@ -58,7 +57,7 @@ export interface TypeDefinition {
   listTools: readonly Tool[];
   /** Only an account key may read its data at a snapshot. */
   hasPrivateSnapshots?: boolean;
-  diff?(ctx: PrimitiveContext, query: ReadDiff): Promise<Page<Difference> | RawJson>;
+  diff(ctx: PrimitiveContext, query: ReadDiff): Promise<Page<Difference> | RawJson>;
   merge?: Merger;
   export?(job: ExportJob): Promise<void>;
   import?: Importer;
@@ -82,7 +81,5 @@ export function registerTypes(app: App, types: readonly TypeDefinition[]): void 
 }
 
 export function typeNamed(app: App, name: PrimitiveType): TypeDefinition {
-  const type = registry(app).get(name);
-  if (!type) throw new ApiError("invalid_request", `type: this release has no "${name}" type`);
-  return type;
+  return registry(app).get(name) as TypeDefinition;
 }

@@ -7,13 +7,4 @@ import { queue } from "./queue/definition";
 import { storage } from "./storage/definition";
 import { vault } from "./vault/definition";
 
-export const TYPES: TypeDefinition[] = [
-  // One line per type.
-  db,
-  kv,
-  fs,
-  storage,
-  queue,
-  vault,
-  memory,
-];
+export const TYPES: TypeDefinition[] = [db, kv, fs, storage, queue, vault, memory];

@@ -6,7 +6,6 @@ import { MEMORY_OPERATIONS } from "./memory/operations";
 import { QUEUE_OPERATIONS } from "./queue/operations";
 
 const OPERATIONS = [
-  // One line per type.
   ...KV_OPERATIONS,
   ...QUEUE_OPERATIONS,
   ...FS_OPERATIONS,

@@ -10,7 +10,7 @@ export const GET = route({
   action: "primitive.diff",
   access: {
     caller: "key",
-    primitive: (type) => type.diff,
+    primitive: "any",
     tools: (type) => type.listTools,
     isDataCall: true,
     inspectsPaused: true,
