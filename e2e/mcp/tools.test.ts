@@ -35,6 +35,13 @@ describe.each([
     expect(tools.map(({ name }) => name)).toEqual(["primitive_list", ...TOOLS]);
     for (const { inputSchema } of tools)
       expect(new Ajv2020().validateSchema(inputSchema)).toBe(true);
+    const ttl = tools.find(({ name }) => name === "kv_set")!.inputSchema.properties!.ttl as object;
+    expect([5, "1h", null, true].map((value) => new Ajv2020().validate(ttl, value))).toEqual([
+      true,
+      true,
+      true,
+      false,
+    ]);
     const named = (hint: "readOnlyHint" | "destructiveHint", value: boolean) =>
       tools.filter(({ annotations }) => annotations![hint] === value).map(({ name }) => name);
     const readers = [

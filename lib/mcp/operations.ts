@@ -2,7 +2,7 @@
 import { operationOf, type RouteFiles } from "@/lib/api/openapi/document";
 import type { Serve } from "@/lib/api/serve";
 import type { JsonSchema, Operation, Parameter } from "@/lib/core/openapi";
-import { plainSchema } from "./plain-schema";
+import { eitherOf, isNullable, plainSchema } from "./plain-schema";
 
 export interface Argument {
   schema: JsonSchema;
@@ -23,6 +23,7 @@ export interface ToolOperation {
 
 export type ServedRoutes = RouteFiles<{ serve: Serve }>;
 
+const NULL: JsonSchema = { type: "null" };
 const PRIMITIVE: JsonSchema = { type: "string", description: "Its name or id." };
 const GROUP: JsonSchema = { type: "string", description: "Default: your own group." };
 const UPLOAD: [string, Argument][] = [
@@ -66,14 +67,20 @@ function fromParameter(folder: string, parameter: Parameter): [string, Argument]
   return [name, { ...argument, schema: plainSchema(schema) }];
 }
 
-function fromBody({ properties = {}, required = [] }: JsonSchema): [string, Argument][] {
+function fromBody(
+  { properties = {}, required = [] }: JsonSchema,
+  method: string,
+): [string, Argument][] {
   return Object.entries(properties as Record<string, JsonSchema>)
     .filter(([, schema]) => !schema.readOnly)
-    .map(([field, schema]) => {
+    .map(([field, full]) => {
       const argument = { field, place: "body" as const, required: required.includes(field) };
-      return field === "group" && argument.required
-        ? [field, { ...argument, required: false, schema: GROUP }]
-        : [field, { ...argument, schema: plainSchema(schema) }];
+      if (field === "group" && argument.required) {
+        return [field, { ...argument, required: false, schema: GROUP }];
+      }
+      const nullClears = isNullable(full) && (argument.required || method === "PATCH");
+      const schema = eitherOf([plainSchema(full), ...(nullClears ? [NULL] : [])]);
+      return [field, { ...argument, schema }];
     });
 }
 
@@ -98,7 +105,7 @@ export function toolOperations(routes: ServedRoutes): Map<string, ToolOperation>
     const isInPath = ([, { place }]: [string, Argument]): boolean => place === "path";
     const all = [
       ...parameters.filter(isInPath),
-      ...(json ? fromBody(json) : body ? UPLOAD : []),
+      ...(json ? fromBody(json, method) : body ? UPLOAD : []),
       ...parameters.filter((parameter) => !isInPath(parameter)),
     ];
     operations.set(described.operationId, {

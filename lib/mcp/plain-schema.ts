@@ -1,14 +1,26 @@
+import { isDeepStrictEqual } from "node:util";
 import type { JsonSchema } from "@/lib/core/openapi";
 
-/** One schema for whatever fits any of these. */
+/** One schema for whatever fits any of these, with all that they say of it. */
 export function eitherOf(schemas: JsonSchema[]): JsonSchema {
   const choices = schemas.flatMap((schema) => schema.anyOf ?? [schema]);
-  const distinct = [...new Map(choices.map((choice) => [JSON.stringify(choice), choice])).values()];
-  return distinct.length === 1 ? (distinct[0] as JsonSchema) : { anyOf: distinct };
+  const shapes = choices.map(({ description: _, ...shape }) => shape);
+  const distinct = shapes.filter(
+    (shape, index) => shapes.findIndex((other) => isDeepStrictEqual(other, shape)) === index,
+  );
+  const said = new Set([...schemas, ...choices].flatMap(({ description }) => description ?? []));
+  return {
+    ...(distinct.length === 1 ? distinct[0] : { anyOf: distinct }),
+    ...(said.size > 0 && { description: [...said].join(" ") }),
+  };
+}
+
+export function isNullable({ type, anyOf = [] }: JsonSchema): boolean {
+  return [type].flat().includes("null") || anyOf.some(isNullable);
 }
 
 /**
- * A schema as a model needs it. Null only means "left out", which `required` already says, and
+ * A schema as a model needs it. Null mostly means "left out", which `required` already says, and
  * many hosts refuse a pattern with Unicode classes. The route checks both all the same.
  */
 export function plainSchema(schema: JsonSchema): JsonSchema {
