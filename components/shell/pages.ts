@@ -1,4 +1,5 @@
 import {
+  BookOpen,
   Boxes,
   KeyRound,
   LayoutDashboard,
@@ -15,6 +16,8 @@ export interface PageLink {
   icon: LucideIcon;
 }
 
+const REFERENCE: PageLink = { name: "API reference", href: "/reference", icon: BookOpen };
+
 const ACCOUNT_PAGES: PageLink[] = [
   { name: "Overview", href: "/", icon: LayoutDashboard },
   { name: "Primitives", href: "/primitives", icon: Shapes },
@@ -22,11 +25,12 @@ const ACCOUNT_PAGES: PageLink[] = [
   { name: "API keys", href: "/api-keys", icon: KeyRound },
   { name: "Audit log", href: "/audit", icon: ScrollText },
   { name: "Workspace", href: "/workspace", icon: Settings },
+  REFERENCE,
 ];
 
 /** The top-level pages that a key may open. */
 export function pagesFor({ group }: ApiKeyInfo): PageLink[] {
   return group === null
     ? ACCOUNT_PAGES
-    : [{ name: "Primitives", href: `/groups/${group}`, icon: Shapes }];
+    : [{ name: "Primitives", href: `/groups/${group}`, icon: Shapes }, REFERENCE];
 }
