@@ -31,6 +31,8 @@ export interface Access {
   tools?: Tools;
   /** A scoped key needs one of them; the handler checks what the call turns out to need. */
   anyTool?: Tools;
+  /** Which tools it needs depends on its input, so the handler checks them. */
+  toolsByInput?: true;
   /** A URL signed for this route stands in for its signer's key. Every other check applies. */
   takesSignedUrl?: boolean;
   feature?: PlanFeature;

@@ -6,7 +6,7 @@ import { Transaction } from "@/lib/types/transaction-schema";
 export const POST = route({
   summary: "Run operations on a group's primitives, all or none",
   action: "transaction.run",
-  access: { caller: "key" },
+  access: { caller: "key", toolsByInput: true },
   body: Transaction,
   response: z.object({ data: z.array(z.unknown()) }),
   idempotent: true,

@@ -36,7 +36,7 @@ export function describeAccess(access: Access): string {
     types[0] !== "*" && `For primitives of type ${types.join(", ")}.`,
     access.caller === "account"
       ? "Needs an account key."
-      : `A scoped key needs ${tools.join("; ")}.`,
+      : `A scoped key needs ${access.toolsByInput ? "the tools for all that the call does" : tools.join("; ")}.`,
     access.takesSignedUrl && "A signed URL stands in for the key.",
     access.feature && `The plan must include ${access.feature}.`,
   ]
