@@ -85,3 +85,18 @@ export function anonymousMegabytes(pid: number): number {
   const kibibytes = /RssAnon:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1];
   return (Number(kibibytes) * 1024) / 1e6;
 }
+
+export type Call = () => Promise<unknown>;
+
+/** Each contender's milliseconds a call: the median of rounds in which it makes `calls` in a row. */
+export async function timeCalls(
+  rounds: number,
+  calls: number,
+  first: Call,
+  second: Call,
+): Promise<[number, number]> {
+  const time = (call: Call) => async () =>
+    (await milliseconds(() => inParallel(calls, 1, call))) / calls;
+  const [firsts, seconds] = await alternate(rounds, time(first), time(second));
+  return [median(firsts), median(seconds)];
+}

@@ -3,13 +3,13 @@ import { execFile } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { promisify } from "node:util";
 import {
-  alternate,
   benchServer,
+  type Call,
   type Figure,
-  inParallel,
   median,
   milliseconds,
   progress,
+  timeCalls,
 } from "@/bench/harness";
 import { CLI, cliEnvironment } from "@/e2e/support/cli";
 import { ok } from "@/e2e/support/client";
@@ -24,7 +24,6 @@ const TRANSFER_ROUNDS = 7;
 const CLI_RUNS = 21;
 const VALUE = { title: "A note", tags: ["a", "b"], text: "x".repeat(150) };
 
-type Call = () => Promise<unknown>;
 /** A method, a path, and a JSON body if there is one. */
 type Request = [string, string, object?];
 
@@ -36,14 +35,12 @@ async function compare(
   [rounds, calls] = [ROUNDS, CALLS],
 ): Promise<Figure> {
   progress(`${name}, against ${peerName}`);
-  const time = (call: Call) => async () =>
-    (await milliseconds(() => inParallel(calls, 1, call))) / calls;
-  const [ours, theirs] = await alternate(rounds, time(own), time(peer));
+  const [ours, theirs] = await timeCalls(rounds, calls, own, peer);
   return {
     name: `Client: ${name}`,
     unit: "ms",
-    value: median(ours),
-    peer: { name: peerName, value: median(theirs) },
+    value: ours,
+    peer: { name: peerName, value: theirs },
     target: { atMost: 1.1 },
   };
 }

@@ -1,36 +1,31 @@
 // MCP calls beside the same calls over REST, one at a time.
 import {
-  alternate,
   benchServer,
+  type Call,
   defer,
   type Figure,
   inParallel,
-  median,
-  milliseconds,
   progress,
+  timeCalls,
 } from "@/bench/harness";
 import { ok } from "@/e2e/support/client";
 import { createPrimitive } from "@/e2e/support/fixtures";
 import { connectMcp, toolJson } from "@/e2e/support/mcp";
 
-const ROUNDS = 15;
+const ROUNDS = 21;
 const CALLS = 10;
 const WARM_UP_CALLS = 50;
 const VALUE = { title: "A note", tags: ["a", "b"], text: "x".repeat(150) };
 
-type Call = () => Promise<unknown>;
-
 async function compare(name: string, own: Call, peerName: string, peer: Call): Promise<Figure> {
   progress(name);
   for (const call of [own, peer]) await inParallel(WARM_UP_CALLS, 1, call);
-  const time = (call: Call) => async () =>
-    (await milliseconds(() => inParallel(CALLS, 1, call))) / CALLS;
-  const [ours, theirs] = await alternate(ROUNDS, time(own), time(peer));
+  const [ours, theirs] = await timeCalls(ROUNDS, CALLS, own, peer);
   return {
     name: `MCP: ${name}`,
     unit: "ms",
-    value: median(ours),
-    peer: { name: peerName, value: median(theirs) },
+    value: ours,
+    peer: { name: peerName, value: theirs },
   };
 }
 

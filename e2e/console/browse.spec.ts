@@ -122,6 +122,7 @@ test("a scoped key sees its group, and only controls that it may use", async ({ 
   await expect(page).toHaveURL(`/groups/${group}`);
   await expect(page.getByRole("navigation", { name: "Main" }).getByRole("link")).toHaveText([
     "Primitives",
+    "API reference",
   ]);
   await page.getByRole("table").getByRole("link", { name: store.name }).click();
   await page.getByRole("option", { name: /^a/ }).click();

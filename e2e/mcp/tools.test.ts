@@ -1,9 +1,18 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
 import { Ajv2020 } from "ajv/dist/2020";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { runCli } from "@/e2e/support/cli";
 import { ok } from "@/e2e/support/client";
 import { createGroup, createKey, createPrimitive } from "@/e2e/support/fixtures";
-import { connectMcp, toolError, toolJson, toolTexts } from "@/e2e/support/mcp";
+import {
+  connectMcp,
+  toolError,
+  toolJson,
+  toolsOfConfiguration,
+  toolTexts,
+} from "@/e2e/support/mcp";
+import { ROOT } from "@/e2e/support/server";
 import { expectError, ownServer, useServer } from "@/e2e/support/vitest";
 import { PRIMITIVE_TYPES, TOOLS } from "@/lib/core/tools";
 import { CATALOG } from "@/lib/mcp/catalog";
@@ -340,4 +349,16 @@ test("the bridge says what is wrong with a line, a key or the server", async () 
   await stopped.stop();
   const { error } = await answerTo({ env: { PRIMITIVES_URL: stopped.url } });
   expect(error.message).toContain("primitives serve");
+});
+
+test("the manual's configurations connect, and its table lists what each tool offers", async () => {
+  const page = await readFile(join(ROOT, "docs/mcp.md"), "utf8");
+  const filled = page.replaceAll("http://127.0.0.1:3000", url).replaceAll("<key>", accountKey);
+  const samples = [...filled.matchAll(/```json\n(.*?)```/gs)];
+  expect(samples).toHaveLength(2);
+  for (const [, json] of samples)
+    expect(await toolsOfConfiguration(json!)).toHaveLength(TOOLS.length + 1);
+  for (const [name, { operations }] of Object.entries(CATALOG)) {
+    expect(page.replace(/`| (?= )/g, "")).toContain(`| ${name} | ${operations.join(", ")} |`);
+  }
 });

@@ -60,3 +60,16 @@ export async function toolError(
 ): Promise<{ code: string; message: string }> {
   return JSON.parse((await textsOf(client, name, input, true))[0]!).error;
 }
+
+/** The names of the tools that a host would get from this configuration. */
+export async function toolsOfConfiguration(json: string): Promise<string[]> {
+  const { url, headers, command, args, env } = JSON.parse(json).mcpServers.primitives;
+  const client = new Client({ name: "test", version: "1" });
+  await client.connect(
+    command === "primitives"
+      ? new StdioClientTransport({ command: process.execPath, args: [CLI, ...args], env })
+      : new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } }),
+  );
+  const { tools } = await client.listTools().finally(() => client.close());
+  return tools.map(({ name }) => name);
+}
