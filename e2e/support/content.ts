@@ -65,14 +65,15 @@ export function tarOf(entries: TarEntry[]): Promise<Buffer> {
   return buffer(tar as AsyncIterable<Buffer>);
 }
 
-/** A PUT whose body the caller writes, in chunks unless a Content-Length is given. */
+/** A request whose body the caller writes, in chunks unless a Content-Length is given. */
 export function beginUpload(
   api: Client,
   path: string,
   headers: Headers = {},
+  method = "PUT",
 ): { body: ClientRequest; status: Promise<number | undefined> } {
   const authorization = api.key && { authorization: `Bearer ${api.key}` };
-  const body = request(api.url, { method: "PUT", path, headers: { ...authorization, ...headers } });
+  const body = request(api.url, { method, path, headers: { ...authorization, ...headers } });
   const status = new Promise<number | undefined>((resolve) => {
     body.on("response", (response) => resolve(response.resume().statusCode));
     body.on("error", () => resolve(undefined));

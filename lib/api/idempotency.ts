@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
-import { PassThrough, type Readable } from "node:stream";
-import { finished } from "node:stream/promises";
+import { PassThrough, pipeline, type Readable } from "node:stream";
 import { ApiError } from "@/lib/core/errors";
 import { RawJson, stringifyJson } from "@/lib/core/json";
 import { IDEMPOTENCY_LIFETIME_MS, MAX_IDEMPOTENCY_KEY_CHARS } from "@/lib/core/limits";
 import { alone } from "@/lib/primitives/turns";
+import { chunksOf } from "@/lib/primitives/upload";
 import {
   deleteExpiredAnswer,
   saveRememberedAnswer,
@@ -37,7 +37,8 @@ class Fingerprint {
     const hashing = new PassThrough({
       transform: (chunk, _encoding, done) => done(null, this.hash.update(chunk) && chunk),
     });
-    return upload.on("error", (error) => hashing.destroy(error)).pipe(hashing);
+    // Unlike `pipe`, it notices a caller who has already left. The reader hears of any failure.
+    return pipeline(upload, hashing, () => {});
   }
 
   get digest(): string {
@@ -100,7 +101,9 @@ export function handleOnce(
     );
     if (!earlier) return first();
     await definition.admitRepeat?.(ctx, input);
-    if (definition.body === "bytes") await finished(stream().resume());
+    if (definition.body === "bytes") {
+      for await (const _ of chunksOf({ size: 0, stream }, Number.POSITIVE_INFINITY));
+    }
     if (earlier.fingerprint !== fingerprint.digest) {
       throw new ApiError("conflict", "Idempotency-Key: was already used with another path or body");
     }

@@ -1,6 +1,7 @@
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { type Body, listAll, ok } from "@/e2e/support/client";
+import { beginUpload, tempFilesOf } from "@/e2e/support/content";
 import { drivers } from "@/e2e/support/drivers";
 import {
   createGroup,
@@ -12,7 +13,13 @@ import {
   uniqueName,
 } from "@/e2e/support/fixtures";
 import { ROOT } from "@/e2e/support/server";
-import { expectError, expectUnchanged, ownServer, useServer } from "@/e2e/support/vitest";
+import {
+  expectError,
+  expectUnchanged,
+  ownServer,
+  PATIENTLY,
+  useServer,
+} from "@/e2e/support/vitest";
 import { takesIdempotencyKey } from "@/lib/api/idempotency";
 import { filesUnder } from "@/scripts/project.mjs";
 
@@ -232,6 +239,25 @@ test("a failure is not remembered, and a repeat passes the access checks", async
   for (const call of calls) await expectError(call(), "423 paused");
   await ok(api.patch(`/v1/api-keys/${key.id}`, { tools: [] }));
   for (const call of calls) await expectError(call(), "403 forbidden");
+});
+
+test("an upload that is given up while it waits does not block its key", async () => {
+  const server = await ownServer().start();
+  const { api } = server;
+  const { path } = await createPrimitive(api, "kv");
+  const { bytes: file } = await api.get(`${path}/export`);
+  await expect.poll(() => tempFilesOf(server), PATIENTLY).toEqual([]);
+  const begin = () => beginUpload(api, `${path}/import`, keyed("slow"), "POST");
+  const first = begin();
+  await expect.poll(() => tempFilesOf(server), PATIENTLY).toHaveLength(1);
+  const impatient = begin();
+  await ok(api.get(path));
+  impatient.body.destroy();
+  await ok(api.get(path));
+  first.body.end(file);
+  expect(await first.status).toBe(200);
+  await ok(api.post(`${path}/import`, file, keyed("slow")));
+  expect(server.stderr).not.toContain("request failed");
 });
 
 test("calls that a kill cut off are applied exactly once when they are sent again", async () => {
