@@ -44,7 +44,8 @@ export function send(app: App, response: ServerResponse, { status, headers, body
   if (!(body instanceof Readable)) {
     if (body !== undefined) headers["content-length"] = String(Buffer.byteLength(body));
     response.writeHead(status, headers).end(body);
-  } else if (response.req.method === "HEAD") {
+  } else if (response.req.method === "HEAD" || response.destroyed) {
+    // Given a caller who has left, newer versions of `pipeline` throw and leave the body open.
     body.destroy();
     response.writeHead(status, headers).end();
   } else {
