@@ -53,6 +53,8 @@ export async function importPrimitive(
     return await withHold(app, async (hold) => {
       const fill = await importer.prepare({ app, primitive, path, hold });
       return writeLarge(ctx, { covers: "" }, async function* (draft) {
+        // An earlier write of this commit may not have saved its totals yet.
+        await draft.tx.saveCells();
         await requireEmpty(draft.head, draft.now);
         const { head, totals } = yield* fill(draft);
         return statsOf(app, primitive, head, totals);
