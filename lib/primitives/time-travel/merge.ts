@@ -176,7 +176,10 @@ async function* applyMerge<Attrs>(
     );
   }
 
-  const before = await freeze(draft.tx, draft.head.line);
+  const { result } = plan;
+  // A merge that is sent twice must not cost the way back from the first. Nor may it freeze a
+  // point that it does not pin: clean-up would never hear of it.
+  const before = result.applied > 0 ? await freeze(draft.tx, draft.head.line) : undefined;
   // Removals first: they make room, under a cap and among paths.
   for (const key of plan.removals) {
     await merger.remove(draft, key);
@@ -192,11 +195,7 @@ async function* applyMerge<Attrs>(
   }
   await loadPrimitive(draft.tx, input.fork);
   await recordMerge(draft.head, ctx.primitive.id, input.fork, theirs);
-  const { result } = plan;
-  // A merge that is sent twice must not cost the way back from the first.
-  if (result.applied > 0) {
-    await keepUndoPoint(draft.tx, ctx, ctx.primitive.id, before, { tools: merger.tools });
-  }
+  if (before) await keepUndoPoint(draft.tx, ctx, ctx.primitive.id, before, { tools: merger.tools });
   return result;
 }
 

@@ -297,3 +297,22 @@ test("diff, merge, undo and group restore agree with copying, and leave nothing 
   });
   await fc.assert(property, { seed: 7, numRuns: 10, endOnFailure: true });
 });
+
+const countRecords = query<void, { total: number }>(
+  () => sql`select count(*) as total from ${records}`,
+);
+
+test("merges that bring nothing do not make the source keep its old values", () =>
+  withTempPrimitive(kv, Date.now, async (ctx) => {
+    const { store } = ctx.app;
+    const fork = await forkPrimitive(ctx, {});
+    await mergeFork(ctx, { fork: fork.id });
+    await setKey(ctx, "a", { body: "0" });
+    const before = await store.read((tx) => tx.one(countRecords, undefined));
+    for (const body of "12345") {
+      await mergeFork(ctx, { fork: fork.id });
+      await setKey(ctx, "a", { body });
+    }
+    for await (const _ of cleanUp(store));
+    expect(await store.read((tx) => tx.one(countRecords, undefined))).toEqual(before);
+  }));
