@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { compareKeys, prefixRange } from "./key-order";
 
 const unit = fc.constantFrom("a", "b", "é", "\ud7ff", "\ue000", "\uffff", "😀", "😁", "\u{10ffff}");
-const key = fc.string({ unit, maxLength: 3 }).map((text) => `k${text}`);
+const key = fc.string({ unit, minLength: 1, maxLength: 4 });
 
 test("keys sort as their UTF-8 bytes, and a prefix's range holds just its keys", () => {
   fc.assert(

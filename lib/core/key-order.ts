@@ -1,4 +1,5 @@
 // Keys sort by their UTF-8 bytes, as the database sorts them. No key holds U+0000.
+import { MAX_KEY_BYTES } from "./limits";
 
 /** From `start`, inclusive, to `end`, exclusive. */
 export interface KeyRange {
@@ -26,7 +27,9 @@ export function keyAfter(key: string): string {
 export function prefixRange(prefix: string): KeyRange {
   const points = Array.from(prefix, (char) => char.codePointAt(0) as number);
   while (points.at(-1) === 0x10ffff) points.pop();
-  const last = points.pop() as number;
+  const last = points.pop();
+  // No character follows the highest one, but this is longer than any key.
+  if (last === undefined) return { start: prefix, end: "\u{10ffff}".repeat(MAX_KEY_BYTES) };
   return {
     start: prefix,
     end: String.fromCodePoint(...points, last === 0xd7ff ? 0xe000 : last + 1),
