@@ -137,6 +137,24 @@ describe.each([
     expect((await call("queue_receive", queue)).data).toEqual([]);
   });
 
+  test("a cancelled wait ends, and takes no job", async () => {
+    const queue = { primitive, queue: "idle" };
+    const wait = { name: "queue_receive", arguments: { ...queue, wait: "20s" } };
+    const cancellation = new AbortController();
+    const waiting = mcp.callTool(wait, { signal: cancellation.signal });
+    // Round trips, so that the wait has begun before it is cancelled, and has ended before the send.
+    const settle = async () => {
+      for (let trip = 0; trip < 10; trip++) await call("primitive_list", {});
+    };
+    await settle();
+    cancellation.abort();
+    await expect(waiting).rejects.toThrow();
+    await settle();
+    await call("queue_send", { ...queue, jobs: [{ body: 1 }] });
+    await settle();
+    expect((await call("queue_receive", queue)).data).toMatchObject([{ body: 1, attempts: 1 }]);
+  });
+
   test("memory", async () => {
     const memories = [{ text: "Ada drinks tea", tags: ["ada"] }, { text: "Bo rides a bike" }];
     await call("memory_remember", { primitive, memories });

@@ -17,7 +17,8 @@ import { type McpTool, onlyReads } from "./tools";
 export interface Carrier {
   app: App;
   caller: Caller;
-  request: Incoming;
+  headers: Incoming["headers"];
+  signal: Incoming["signal"];
 }
 
 const OptionalText = wellFormed.optional();
@@ -75,7 +76,7 @@ async function run(carrier: Carrier, tool: McpTool, given: Arguments): Promise<C
   const offset = isRead ? take(given, "offset", Offset) : 0;
   await resolveNames(carrier, operation, given);
   for (let lastLimit = Number.POSITIVE_INFINITY; ; ) {
-    const request = requestFor(operation, given, carrier.request);
+    const request = requestFor(operation, given, carrier);
     request.withheldTool = tool.withholds;
     if (offset > 0) request.headers.range = `bytes=${offset}-`;
     const reply = await operation.serve(carrier.app, request);

@@ -10,7 +10,7 @@ import { type Exchange, loadProtocol } from "./protocol";
 const ARGUMENTS = { names: new Set(["arguments"]), maxChars: MAX_MCP_BODY_BYTES };
 const PROTOCOL_HEADER = /^(?:accept$|content-type$|mcp-)/;
 
-/** Serves /mcp: streamable HTTP, with no sessions and each answer as plain JSON. */
+/** Serves /mcp: streamable HTTP, with no state between requests and each answer as plain JSON. */
 export function mcpEndpoint(routes: ServedRoutes): Serve {
   let loading: Promise<Exchange> | undefined;
 
@@ -34,7 +34,8 @@ export function mcpEndpoint(routes: ServedRoutes): Serve {
         method: "POST",
         headers: headers as [string, string][],
       });
-      const answer = await exchange({ app, caller, request }, message, body);
+      const carrier = { app, caller, headers: request.headers, signal: () => request.signal() };
+      const answer = await exchange(carrier, message, body);
       const answerHeaders = { ...Object.fromEntries(answer.headers), "cache-control": "no-store" };
       return new Reply(answer.status, answerHeaders, await answer.text());
     } catch (error) {

@@ -1,9 +1,11 @@
 // The SDK's part: one short-lived server for each request, since no call depends on another.
 import type { Server } from "@modelcontextprotocol/server";
 import { quote } from "@/lib/core/errors";
+import { newId } from "@/lib/core/ids";
 import { RawJson } from "@/lib/core/json";
 import { version } from "@/package.json";
 import { type Carrier, callTool } from "./call";
+import { CallsUnderWay, SESSION_HEADER } from "./cancellation";
 import { FINDER } from "./catalog";
 import type { ServedRoutes } from "./operations";
 import { buildTools, listTools } from "./tools";
@@ -29,6 +31,7 @@ export async function loadProtocol(routes: ServedRoutes): Promise<Exchange> {
   // Only now, so that a server without MCP clients spends no time or memory on it.
   const sdk = await import("@modelcontextprotocol/server");
   const tools = buildTools(routes);
+  const underWay = new CallsUnderWay();
 
   function serverFor(carrier: Carrier): Server {
     const server = new sdk.Server(
@@ -36,13 +39,17 @@ export async function loadProtocol(routes: ServedRoutes): Promise<Exchange> {
       { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
     );
     server.setRequestHandler("tools/list", () => ({ tools: listTools(tools, carrier.caller) }));
-    server.setRequestHandler("tools/call", ({ params }) => {
+    server.setRequestHandler("tools/call", ({ params }, { mcpReq }) => {
       // A tool that the key lacks is still run, so that its route refuses and audits the call.
       const tool = tools.get(params.name);
       if (!tool)
         throw new sdk.ProtocolError(sdk.INVALID_PARAMS, `there is no tool ${quote(params.name)}`);
-      return callTool(carrier, tool, (params.arguments?.json as string | undefined) ?? "{}");
+      const json = (params.arguments?.json as string | undefined) ?? "{}";
+      return underWay.run(carrier, mcpReq.id, (cancellable) => callTool(cancellable, tool, json));
     });
+    server.setNotificationHandler("notifications/cancelled", ({ params }) =>
+      underWay.cancel(carrier, params.requestId),
+    );
     return server;
   }
 
@@ -68,6 +75,11 @@ export async function loadProtocol(routes: ServedRoutes): Promise<Exchange> {
     });
     const server = serverFor(carrier);
     await server.connect(transport);
-    return transport.handleRequest(request, { parsedBody }).finally(() => server.close());
+    const answer = await transport
+      .handleRequest(request, { parsedBody })
+      .finally(() => server.close());
+    if ((parsedBody as { method?: unknown } | null)?.method === "initialize")
+      answer.headers.set(SESSION_HEADER, newId());
+    return answer;
   };
 }

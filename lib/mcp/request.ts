@@ -43,7 +43,11 @@ function takeQueryValue(given: Arguments, name: string, { text }: RawJson): stri
   return text;
 }
 
-export function requestFor(operation: ToolOperation, all: Arguments, carrier: Incoming): Incoming {
+export function requestFor(
+  operation: ToolOperation,
+  all: Arguments,
+  carrier: Pick<Incoming, "headers" | "signal">,
+): Incoming {
   const given = new Map(all);
   const params: Incoming["params"] = {};
   const headers: Incoming["headers"] = {};
@@ -75,6 +79,6 @@ export function requestFor(operation: ToolOperation, all: Arguments, carrier: In
     hasBody: body !== undefined,
     arrivedBody: () => body,
     stream: () => Readable.from(body?.length ? [body] : [], { objectMode: false }),
-    signal: () => carrier.signal(),
+    signal: carrier.signal,
   };
 }
