@@ -339,6 +339,10 @@ test("the endpoint takes only a POST with a key", async () => {
   const cookie = headers["set-cookie"]![0]!.split(";")[0]!;
   await ok(api.as().get("/v1/me", { cookie }));
   await expectError(api.as().post("/mcp", ping, { cookie, origin: url }), "401 unauthorized");
+  await expectError(
+    api.post("/mcp", ping, { origin: "https://elsewhere.example" }),
+    "403 forbidden",
+  );
 });
 
 test("large integers keep every digit, in and out of the bridge", async () => {

@@ -31,7 +31,7 @@ export function requireSameOrigin({ headers }: Incoming): void {
   if (headers["sec-fetch-site"] === "same-origin") return;
   const { origin = "", host } = headers;
   if (URL.canParse(origin) && new URL(origin).host === host) return;
-  throw new ApiError("forbidden", "a signed-in request must come from the console's own origin");
+  throw new ApiError("forbidden", "a browser's request must come from this server's own origin");
 }
 
 /** Whether the browser would have sent these credentials whoever made the request. */

@@ -1,4 +1,4 @@
-import { authenticate } from "@/lib/api/credentials";
+import { authenticate, requireSameOrigin } from "@/lib/api/credentials";
 import { readJsonBody } from "@/lib/api/json-body";
 import { errorReply, Reply } from "@/lib/api/reply";
 import type { Serve } from "@/lib/api/serve";
@@ -21,6 +21,8 @@ export function mcpEndpoint(routes: ServedRoutes): Serve {
           headers: { allow: "POST" },
         });
       }
+      // The protocol requires it of every server.
+      if (request.headers.origin) requireSameOrigin(request);
       // Never by the console's cookie, so no web page can call with credentials that it does not know.
       request.headers.cookie = undefined;
       const caller = await app.store.read((tx) => authenticate(tx, request, app.now()));
