@@ -97,7 +97,7 @@ test("the log starts again under steady writes and reads, and so stays small", (
       );
       await store.read(listAll);
     }
-    expect(statSync(join(folder, "primitives.db-wal")).size).toBeLessThan(80 << 20);
+    expect(statSync(join(folder, "primitives.db-wal")).size).toBeLessThan(130 << 20);
   }));
 
 test("when the file cannot grow, every write that was answered is there and no other", () =>

@@ -8,7 +8,7 @@ import { Readers } from "./readers";
 import { WriteAheadLog } from "./write-ahead-log";
 import { WriteQueue } from "./write-queue";
 
-const MAX_IDLE_LOG_BYTES = 64 * MIB;
+const MAX_IDLE_LOG_BYTES = 96 * MIB;
 /** Fewer free pages than this are left for the next writes to use. */
 const SPARE_PAGES = 64;
 const PAGES_PER_RECLAIM = 256;

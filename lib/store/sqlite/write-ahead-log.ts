@@ -4,7 +4,15 @@ import { resolve } from "node:path";
 import { Worker } from "node:worker_threads";
 import type Database from "better-sqlite3";
 
-const CHECKPOINT_PAGES = 8000;
+const CHECKPOINT_PAGES = 16_000;
+const MAX_LOG_PAGES = 28_000;
+const LAST_PASS_PAGES = 200;
+const MAX_PASSES = 4;
+
+interface PageCounts {
+  log: number;
+  checkpointed: number;
+}
 
 /**
  * Does the waiting for the disk that SQLite would do on the request thread: the sync that makes a
@@ -13,10 +21,10 @@ const CHECKPOINT_PAGES = 8000;
 export class WriteAheadLog {
   /** SQLite takes no locks on this file, so a second descriptor cannot disturb any. */
   private readonly descriptor: number;
-  private readonly countPages: Database.Statement<[], { log: number }>;
+  private readonly countPages: Database.Statement<[], PageCounts>;
   private worker: Worker | undefined;
   private copying: Promise<void> | undefined;
-  private isMostlyCopied = false;
+  private passes = 0;
   private pagesAtLastTry = 0;
 
   constructor(
@@ -43,29 +51,29 @@ export class WriteAheadLog {
   }
 
   /**
-   * Call it between commits. Most of a checkpoint runs beside later writes. They wait only for its
-   * last part, after which the log can start again from its beginning; it then resolves to true.
+   * Call it between commits. A checkpoint runs in passes beside later writes, each copying what
+   * came during the one before. Writes wait only for the last, after which the log can start again
+   * from its beginning; it then resolves to true.
    */
   async checkpointIfDue(): Promise<boolean> {
-    const pages = this.countPages.get()?.log ?? 0;
+    const { log: pages, checkpointed } = this.countPages.get() as PageCounts;
     if (pages < this.pagesAtLastTry) this.pagesAtLastTry = 0;
+    const growth = pages - this.pagesAtLastTry;
     // Writes that outrun the disk must slow down, or the log would grow without bound.
-    if (pages >= this.pagesAtLastTry + 2 * CHECKPOINT_PAGES) await this.copying;
-    if (this.copying) return false;
-    if (this.isMostlyCopied) {
-      this.isMostlyCopied = false;
-      // A long read can keep the log from starting again; it is then left to grow a while.
-      this.pagesAtLastTry = pages;
-      await this.copy();
-      return true;
-    }
-    if (pages >= this.pagesAtLastTry + CHECKPOINT_PAGES) {
+    const isOverdue = growth >= MAX_LOG_PAGES;
+    if (growth < CHECKPOINT_PAGES || (this.copying && !isOverdue)) return false;
+    if (!isOverdue && pages - checkpointed > LAST_PASS_PAGES && this.passes++ < MAX_PASSES) {
       this.copying = this.copy().then(() => {
         this.copying = undefined;
-        this.isMostlyCopied = true;
       });
+      return false;
     }
-    return false;
+    this.passes = 0;
+    // A long read can keep the log from starting again; it is then left to grow a while.
+    this.pagesAtLastTry = pages;
+    await this.copying;
+    await this.copy();
+    return true;
   }
 
   /** Gives the log's space back, and the database's free end. False if a read is in the way. */
