@@ -19,6 +19,20 @@ function quoted(text: string): string {
   return NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`;
 }
 
+const MAX_LABELS = 1000;
+const MAX_LABEL_CHARS = 32;
+const labels = new Map<string, string>();
+
+/** A member's name and colon. Answers use the same few names over and over. */
+function labelOf(name: string): string {
+  let label = labels.get(name);
+  if (label === undefined) {
+    label = `${JSON.stringify(name)}:`;
+    if (labels.size < MAX_LABELS && name.length <= MAX_LABEL_CHARS) labels.set(name, label);
+  }
+  return label;
+}
+
 /** `JSON.stringify` for plain data that may hold `RawJson` and bigints. */
 export function stringifyJson(value: unknown): string {
   if (typeof value === "string") return quoted(value);
@@ -31,7 +45,7 @@ export function stringifyJson(value: unknown): string {
   for (const name in value) {
     const member = (value as Record<string, unknown>)[name];
     if (member !== undefined) {
-      members += `${members && ","}${quoted(name)}:${stringifyJson(member)}`;
+      members += `${members && ","}${labelOf(name)}${stringifyJson(member)}`;
     }
   }
   return `{${members}}`;

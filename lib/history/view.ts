@@ -5,7 +5,7 @@ import { LineCursor, needsFetch, type ScanOptions, takeNext } from "./line-curso
 import { loadAncestors, loadLine, type Point, publishedPoint } from "./lines";
 import { lookUp, type Part } from "./look-up";
 
-export type { Body, ScanOptions };
+export type { Body, Part, ScanOptions };
 
 /** A short description that is cheap to read and to scan, and a body of any size. */
 export interface Value {
@@ -31,11 +31,11 @@ export abstract class View {
   }
 
   /** The values of those keys that have one. */
-  async getAll(keys: readonly string[]): Promise<Entry[]> {
+  async getAll(keys: readonly string[], part: Part = "whole"): Promise<Entry[]> {
     const chain = await this.chain();
     const entries: Entry[] = [];
     for (const key of keys) {
-      const found = await lookUp(this.tx, chain, key, "whole");
+      const found = await lookUp(this.tx, chain, key, part);
       if (typeof found?.meta === "string")
         entries.push({ key, meta: found.meta, body: found.body });
     }

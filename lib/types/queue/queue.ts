@@ -5,7 +5,7 @@
 //   j<name>/dedup/<key>      the ids of the jobs with that key that are not dead
 //   j<name>/<state>/<place>  a run of an index
 import { keyAfter, prefixRange } from "@/lib/core/key-order";
-import type { View } from "@/lib/history/view";
+import type { Part, View } from "@/lib/history/view";
 import type { Clock } from "./clock";
 import { JobIndex, type Lane } from "./job-index";
 import { decodeJob, type StoredJob } from "./jobs";
@@ -64,9 +64,12 @@ export class Queue {
   }
 
   /** Those that exist, in the order asked for. */
-  async jobs(ids: readonly string[]): Promise<StoredJob[]> {
+  async jobs(ids: readonly string[], part?: Part): Promise<StoredJob[]> {
     const prefix = this.key("job", "");
-    const entries = await this.view.getAll(ids.map((id) => prefix + id));
+    const entries = await this.view.getAll(
+      ids.map((id) => prefix + id),
+      part,
+    );
     return entries.map((entry) => decodeJob(entry.key.slice(prefix.length), entry));
   }
 

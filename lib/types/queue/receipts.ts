@@ -21,25 +21,26 @@ function jobIdOf(receipt: string): string {
   return receipt.slice(0, receipt.indexOf("."));
 }
 
-/** `next` says what becomes of a job whose receipt is good; nothing means that it is done. */
+/** `next` says what becomes of a job whose receipt is good; without it, the job is done. */
 async function applyToReceipts(
   draft: Draft,
   name: string,
   receipts: readonly string[],
-  next: (job: StoredJob, lease: Lease) => StoredJob | undefined,
+  next?: (job: StoredJob, lease: Lease) => StoredJob,
 ): Promise<Receipts> {
   const queue = await QueueDraft.open(draft, name);
   const answer: Receipts = { ok: [], stale: [] };
   const moves: Move[] = [];
   // A receipt that is given twice counts once.
   const distinct = [...new Set(receipts)];
-  const saved = new Map((await queue.jobs(distinct.map(jobIdOf))).map((job) => [job.id, job]));
+  const jobs = await queue.jobs(distinct.map(jobIdOf), next ? "whole" : "meta");
+  const saved = new Map(jobs.map((job) => [job.id, job]));
   for (const receipt of distinct) {
     const from = saved.get(jobIdOf(receipt));
     const job = from && (await asOf(queue.clock, from));
     if (job?.lease?.era === queue.clock.era && receipt === receiptOf(job.id, job.lease)) {
       answer.ok.push(receipt);
-      moves.push({ from, to: next(job, job.lease) });
+      moves.push({ from, to: next?.(job, job.lease) });
     } else {
       answer.stale.push(receipt);
     }
@@ -49,7 +50,7 @@ async function applyToReceipts(
 }
 
 export function applyAck(draft: Draft, name: string, receipts: string[]): Promise<Receipts> {
-  return applyToReceipts(draft, name, receipts, () => undefined);
+  return applyToReceipts(draft, name, receipts);
 }
 
 function backoffMs(attempts: number): number {
