@@ -83,3 +83,9 @@ test("pauses, snapshots, forks and settings survive a crash", async () => {
   await ok(api.post(`${store.path}/restore`, { snapshot: id }));
   expect(await ok(api.get(`${store.path}/keys/a`))).toEqual(entry);
 });
+
+test("SIGTERM to `npm start` reaches the server", async () => {
+  const server = await ownServer({ wrapper: ["sh", "-c", "exec npm start"] }).start();
+  expect(await server.stop("SIGTERM")).toBe(0);
+  expect(server.stderr).toContain('"msg":"stopped"');
+});
