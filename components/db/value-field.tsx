@@ -1,6 +1,6 @@
 import { type KeyboardEvent, type ReactNode, useState } from "react";
-import { EDITOR_FIELD, Editor } from "@/components/ui/editor";
-import { Select, Textarea } from "@/components/ui/fields";
+import { Editor } from "@/components/ui/editor";
+import { EDITOR_FIELD, Select, Textarea } from "@/components/ui/fields";
 import { base64Of, type Cell, hexOf, isNumber, isNumberText } from "./cells";
 
 const KINDS = {

@@ -1,3 +1,4 @@
+// CodeMirror is large, so the list of keys does not wait for it.
 import { onDemand } from "@/components/ui/on-demand";
 
 export const KeyDetail = onDemand(
@@ -5,7 +6,12 @@ export const KeyDetail = onDemand(
   async () => (await import("./key-detail")).KeyDetail,
 );
 
-export const NewKeyDialog = onDemand(
-  "new key",
-  async () => (await import("./new-key-dialog")).NewKeyDialog,
+export const Editor = onDemand(
+  "editor",
+  async () => (await import("@/components/ui/editor")).Editor,
+);
+
+export const JsonEditor = onDemand(
+  "json editor",
+  async () => (await import("@/components/ui/json-editor")).JsonEditor,
 );

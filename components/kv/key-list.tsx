@@ -15,8 +15,9 @@ import { toast } from "@/components/ui/toast";
 import { useFilter } from "@/components/ui/url-state";
 import { VirtualList } from "@/components/ui/virtual-list";
 import type { KvEntry, KvPage } from "@/lib/types/kv/schemas";
-import { KeyDetail, NewKeyDialog } from "./editors";
+import { KeyDetail } from "./editors";
 import { ListBar, SelectedKeysBar } from "./list-bar";
+import { NewKeyDialog } from "./new-key-dialog";
 import { useKeyRequest } from "./requests";
 
 const NONE: ReadonlySet<string> = new Set();

@@ -1,11 +1,10 @@
 import { type ReactNode, useState } from "react";
 import { api, hasStatus } from "@/components/api/request";
-import { EDITOR_FIELD, Editor } from "@/components/ui/editor";
-import { Field, FileInput, Input } from "@/components/ui/fields";
+import { EDITOR_FIELD, Field, FileInput, Input } from "@/components/ui/fields";
 import { FormDialog, type FormValues } from "@/components/ui/form-dialog";
-import { JsonEditor } from "@/components/ui/json-editor";
 import { Segmented } from "@/components/ui/segmented";
 import { type Content, readValueFile, valueFields } from "./content";
+import { Editor, JsonEditor } from "./editors";
 import { useKeyRequest } from "./requests";
 
 const SOURCES = { json: "JSON", text: "Text as bytes", file: "File" };

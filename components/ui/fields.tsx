@@ -109,3 +109,7 @@ export function NameField({
     </Field>
   );
 }
+
+/** The look of an editor that stands among a form's fields. */
+export const EDITOR_FIELD =
+  "h-48 flex-none rounded-md border border-line-strong focus-within:border-accent";
