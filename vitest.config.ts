@@ -15,7 +15,7 @@ export default defineConfig({
           name: "api",
           include: [
             ...API_TESTS,
-            "e2e/{mcp,server,client,cli,langgraph,docs,package}/**/*.test.ts",
+            "e2e/{mcp,server,client,cli,langgraph,docs,package,fuzz}/**/*.test.ts",
           ],
         },
       },
