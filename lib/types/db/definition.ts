@@ -1,4 +1,5 @@
 import { MAX_DB_BYTES } from "@/lib/core/limits";
+import { TYPE_TOOLS } from "@/lib/core/type-tools";
 import type { TypeDefinition } from "@/lib/primitives/type-definition";
 import { removeBranches } from "./branches";
 import { diffDatabase } from "./diff";
@@ -7,8 +8,7 @@ import { mergeDatabase } from "./merge";
 
 export const db: TypeDefinition = {
   name: "db",
-  readTool: "db_query",
-  listTools: ["db_query"],
+  ...TYPE_TOOLS.db,
   diff: diffDatabase,
   merge: mergeDatabase,
   export: exportDatabase,

@@ -1,6 +1,7 @@
 // Rows cannot be merged without knowing what they mean, so a database is taken whole or not at all.
 import { ApiError } from "@/lib/core/errors";
 import { MAX_PAGE_ITEMS } from "@/lib/core/limits";
+import { TYPE_TOOLS } from "@/lib/core/type-tools";
 import { Head } from "@/lib/history/head";
 import { freeze } from "@/lib/history/heads";
 import type { Pin } from "@/lib/history/pins";
@@ -17,7 +18,7 @@ import { writeAs } from "@/lib/workspace/callers";
 import { compareLeased, leaseBoth } from "./diff";
 import { readRoot } from "./pages";
 
-const tools = ["db_query", "db_execute"] as const;
+const tools = TYPE_TOOLS.db.mergeTools;
 
 /** Stands for a change that left every table as it was, such as a new `user_version`. */
 const WHOLE_DATABASE = "sqlite_schema";
