@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import type { Readable } from "node:stream";
 import { readData } from "@/lib/primitives/data";
 import { getItem, type Item } from "@/lib/primitives/items";
@@ -46,6 +47,12 @@ export function openContent(
   const hold = new BlobHold(app);
   hold.add(blob);
   return app.blobs.read(blob, range).once("close", () => hold.release());
+}
+
+/** Waits for the first bytes, so that a blob store that is away fails a call before its headers go. */
+export async function started<Body extends Buffer | Readable>(content: Body): Promise<Body> {
+  if (!Buffer.isBuffer(content)) await once(content, "readable");
+  return content;
 }
 
 export async function* contentChunks(app: App, item: Item<ContentAttrs>): AsyncGenerator<Buffer> {
