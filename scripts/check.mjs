@@ -7,7 +7,7 @@ run("node scripts/generate.mjs --check");
 run("npx tsc");
 
 const migrations = filesUnder("drizzle").length;
-run("npx drizzle-kit generate");
+run("npm run migrations");
 if (filesUnder("drizzle").length !== migrations) {
   console.error("The schema had changes with no migration. Review and commit the new one.");
   process.exit(1);

@@ -3,7 +3,6 @@ import { PassThrough, pipeline, type Readable } from "node:stream";
 import { ApiError } from "@/lib/core/errors";
 import { RawJson, stringifyJson } from "@/lib/core/json";
 import { IDEMPOTENCY_LIFETIME_MS, MAX_IDEMPOTENCY_KEY_CHARS } from "@/lib/core/limits";
-import { alone } from "@/lib/primitives/turns";
 import { chunksOf } from "@/lib/primitives/upload";
 import {
   deleteExpiredAnswer,
@@ -13,6 +12,7 @@ import {
 } from "@/lib/store/queries/remembered-answers";
 import type { Writer } from "@/lib/store/store";
 import type { App } from "@/lib/workspace/app";
+import { exclusively } from "@/lib/workspace/locks";
 import type { Admission } from "./access";
 import type { Input, RouteDefinition } from "./definition";
 import { jsonReply, Reply } from "./reply";
@@ -71,13 +71,13 @@ export function handleOnce(
 
   async function remember(tx: Writer, result: unknown): Promise<void> {
     const answer = stringifyJson(result);
-    const expires_at = app.now() + IDEMPOTENCY_LIFETIME_MS;
-    await tx.run(saveRememberedAnswer, {
-      ...id,
-      fingerprint: fingerprint.digest,
-      expires_at,
-      answer,
-    });
+    const now = app.now();
+    const expires_at = now + IDEMPOTENCY_LIFETIME_MS;
+    const row = { ...id, fingerprint: fingerprint.digest, expires_at, answer, now };
+    // Only a server that was cut off, and so lost its lock, can find an answer in the way.
+    if ((await tx.run(saveRememberedAnswer, row)) === 0) {
+      throw new ApiError("unavailable", "another server took this request first; try again");
+    }
     tx.afterCommit(() => {
       remembered = answer;
     });
@@ -95,7 +95,7 @@ export function handleOnce(
   }
 
   // A repeat that arrives while the first is still running waits for it.
-  return alone(app, `${id.api_key} ${key}`, async () => {
+  return exclusively(app, `answer ${id.api_key} ${key}`, async () => {
     const earlier = await app.store.read((tx) =>
       tx.one(selectRememberedAnswer, { ...id, now: app.now() }),
     );

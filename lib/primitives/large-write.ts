@@ -1,10 +1,15 @@
+import { ApiError } from "@/lib/core/errors";
 import { Pace } from "@/lib/core/pace";
 import { beginStage, publishStage } from "@/lib/history/heads";
+import { loadLine } from "@/lib/history/lines";
+import type { LineRow } from "@/lib/store/schema/history";
+import type { Lock } from "@/lib/store/store";
 import { type Change, recordAudit } from "@/lib/workspace/audit";
 import { writeAs } from "@/lib/workspace/callers";
+import { guardedBy } from "@/lib/workspace/locks";
 import { Draft } from "./draft";
 import { loadHead, type PrimitiveContext, requireUnpaused } from "./rows";
-import { alone, loadForWriting } from "./turns";
+import { dropStage, inTurn, loadForWriting, whileStaging } from "./turns";
 
 const SLICE_MS = 8;
 
@@ -28,6 +33,12 @@ async function runSlice<T>(
   }
 }
 
+/** Another server drops the stage of one that has lost its lock. */
+function requireSameStage(begun: LineRow, now: LineRow): void {
+  if (now.is_staged && now.id === begun.id && now.epoch === begun.epoch) return;
+  throw new ApiError("unavailable", "the write was cut short, and changed nothing; try again");
+}
+
 /** Does sliced work within one write, for a change that is known to be small or must share it. */
 export async function runUnsliced<T>(work: SlicedWork<T>, draft: Draft): Promise<T> {
   const steps = work(draft);
@@ -39,7 +50,7 @@ export async function runUnsliced<T>(work: SlicedWork<T>, draft: Draft): Promise
 
 /**
  * An atomic write of any size. Readers see none of it until all of it is there, and only this
- * primitive's writes wait. `work` may be started twice, so it must keep its state inside itself.
+ * primitive's writes wait. `work` may be started again, so it must keep its state inside itself.
  */
 export function writeLarge<T>(
   ctx: PrimitiveContext,
@@ -73,15 +84,20 @@ export function writeLarge<T>(
     });
   }
 
-  async function inStagedSlices(): Promise<T> {
-    await writeAs(ctx, async (tx) =>
-      beginStage(tx, (await loadForWriting(tx, app, id, branch)).line),
-    );
+  async function inStagedSlices(lock: Lock): Promise<T> {
+    const stage = await writeAs(ctx, async (tx) => {
+      await lock.confirm(tx);
+      const { line } = await dropStage(tx, app, id, branch);
+      await beginStage(tx, line);
+      return loadLine(tx, line);
+    });
     let steps: ReturnType<SlicedWork<T>> | undefined;
     try {
       for (;;) {
         const step = await writeAs(ctx, async (tx) => {
-          const draft = await Draft.open(tx, app, requireUnpaused(await loadHead(tx, id, branch)));
+          const head = requireUnpaused(await loadHead(tx, id, branch));
+          requireSameStage(stage, await loadLine(tx, head.line));
+          const draft = await Draft.open(tx, app, head);
           steps ??= work(draft);
           const step = await runSlice(steps, draft);
           if (step.done) {
@@ -96,13 +112,15 @@ export function writeLarge<T>(
       }
     } catch (error) {
       await steps?.return(undefined as T);
-      // If this fails too, the primitive's next write does it.
-      await app.store.write((tx) => loadForWriting(tx, app, id, branch)).catch(() => {});
+      // If this fails too, a background job does it.
+      await guardedBy(lock, app.store)
+        .write((tx) => dropStage(tx, app, id, branch))
+        .catch(() => {});
       throw error;
     }
   }
 
-  return alone(app, id, () =>
-    inOneSlice().catch((error) => (error === TOO_LARGE ? inStagedSlices() : Promise.reject(error))),
+  return inTurn(app, [id], inOneSlice).catch((error) =>
+    error === TOO_LARGE ? whileStaging(app, id, inStagedSlices) : Promise.reject(error),
   );
 }

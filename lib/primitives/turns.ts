@@ -1,46 +1,96 @@
+// A large write stages its rows over many commits, and meanwhile holds its primitive's lock.
+// So a stage whose lock is free belongs to a write that broke off.
 import { abandonStage } from "@/lib/history/heads";
 import { loadLine } from "@/lib/history/lines";
-import type { Writer } from "@/lib/store/store";
-import { type App, defineService } from "@/lib/workspace/app";
+import { primitiveCell } from "@/lib/store/queries/primitives";
+import { selectAnyStagedLine, selectStagedHeads } from "@/lib/store/queries/stages";
+import type { Lock, Writer } from "@/lib/store/store";
+import type { App } from "@/lib/workspace/app";
+import { exclusively, lineFor, unlessTaken } from "@/lib/workspace/locks";
 import { changePrimitive, type HeadRow, loadHead } from "./rows";
 
-/** The large writes under way, by primitive. Each promise resolves when its write ends. */
-const largeWrites = defineService("large writes", () => new Map<string, Promise<unknown>>());
+/** Rolls back a write that met a stage, for `inTurn` to try it again. */
+class NotItsTurn extends Error {
+  override readonly name = "NotItsTurn";
 
-export function isBusy(app: App, id: string): boolean {
-  return largeWrites(app).has(id);
+  constructor(readonly head: HeadRow) {
+    super(`a large write is changing the primitive ${head.id}`);
+  }
 }
 
-/** Starts a write once no large write is changing any of these primitives. */
+function lockOf(id: string): string {
+  return `stage ${id}`;
+}
+
+/** Whether this server knows of a large write. It does not know of the other servers'. */
+export function isBusy(app: App, id: string): boolean {
+  return lineFor(app, lockOf(id)) !== undefined;
+}
+
+/** Makes the primitive's other large writes wait until `work` ends. */
+export function whileStaging<T>(
+  app: App,
+  id: string,
+  work: (lock: Lock) => Promise<T>,
+): Promise<T> {
+  return exclusively(app, lockOf(id), work);
+}
+
+/** Only for the holder of the primitive's lock. */
+export async function dropStage(
+  tx: Writer,
+  app: App,
+  id: string,
+  branch?: string,
+): Promise<HeadRow> {
+  const head = await loadHead(tx, id, branch);
+  if (!(await loadLine(tx, head.line)).is_staged) return head;
+  return changePrimitive(tx, app, id, { line: await abandonStage(tx, head.line) }, branch);
+}
+
+/** Loads a primitive in order to change its data. Call it `inTurn`. */
+export async function loadForWriting(
+  tx: Writer,
+  _app: App,
+  id: string,
+  branch?: string,
+): Promise<HeadRow> {
+  const head = await loadHead(tx, id, branch);
+  if ((await loadLine(tx, head.line)).is_staged) throw new NotItsTurn(head);
+  return head;
+}
+
+/** Makes a write once no large write is changing these primitives. It may be started again. */
 export async function inTurn<T>(
   app: App,
   ids: readonly string[],
   write: () => Promise<T>,
 ): Promise<T> {
   for (;;) {
-    const busy = ids.find((id) => isBusy(app, id));
-    if (busy === undefined) return write();
-    await largeWrites(app).get(busy);
+    for (const id of ids) if (isBusy(app, id)) await lineFor(app, lockOf(id));
+    try {
+      return await write();
+    } catch (error) {
+      if ((error as Error).name !== "NotItsTurn") throw error;
+      const { id, branch } = (error as NotItsTurn).head;
+      await (lineFor(app, lockOf(id)) ??
+        whileStaging(app, id, () => app.store.write((tx) => dropStage(tx, app, id, branch))));
+    }
   }
 }
 
-/** Makes the primitive's other writes wait until `work` ends. */
-export function alone<T>(app: App, id: string, work: () => Promise<T>): Promise<T> {
-  return inTurn(app, [id], () => {
-    const result = work().finally(() => largeWrites(app).delete(id));
-    largeWrites(app).set(id, Promise.allSettled([result]));
-    return result;
-  });
+/** Frees the rows of large writes that a crash cut short, without waiting for the next write. */
+export async function* dropBrokenStages(app: App): AsyncGenerator<void> {
+  const heads = await app.store.read(async (tx) =>
+    (await tx.one(selectAnyStagedLine, undefined)) ? tx.all(selectStagedHeads, undefined) : [],
+  );
+  for (const { id, branch } of heads) {
+    yield await unlessTaken(app, lockOf(id), () =>
+      app.store.write(async (tx) => {
+        if (await tx.load(primitiveCell, id)) await dropStage(tx, app, id, branch ?? undefined);
+      }),
+    );
+  }
 }
 
-/** Loads a primitive whose turn has come, first leaving behind any large write that broke off. */
-export async function loadForWriting(
-  tx: Writer,
-  app: App,
-  id: string,
-  branch?: string,
-): Promise<HeadRow> {
-  const primitive = await loadHead(tx, id, branch);
-  if (!(await loadLine(tx, primitive.line)).is_staged) return primitive;
-  return changePrimitive(tx, app, id, { line: await abandonStage(tx, primitive.line) }, branch);
-}
+export { exclusively as alone };

@@ -1,7 +1,7 @@
 export interface Welcome {
   url: string;
   dataDir: string;
-  signInToken: string;
+  signInToken: string | undefined;
   /** The account key, if this start made it. */
   newKey: string | undefined;
   hasEnvironmentKey: boolean;
@@ -12,12 +12,13 @@ export function banner({ url, dataDir, signInToken, newKey, hasEnvironmentKey }:
   const key = newKey ?? (hasEnvironmentKey ? "$PRIMITIVES_ACCOUNT_KEY" : "$PRIMITIVES_API_KEY");
   const curl = `curl ${url}/v1/primitives -H "Authorization: Bearer ${key}"`;
   const create = `-d '{"name": "notes", "type": "kv", "group": "default"}'`;
+  const signIn = signInToken ? `/sign-in#token=${signInToken}  (signs in once)` : "";
   return [
     "",
     `Primitives is running at ${url}`,
     "",
     `  Data         ${dataDir}`,
-    `  Console      ${url}/sign-in#token=${signInToken}  (signs in once)`,
+    `  Console      ${url}${signIn}`,
     ...(newKey ? [`  Account key  ${newKey}  (save it: it is not shown again)`] : []),
     "",
     newKey ? "Create a key-value store:" : "List your primitives:",

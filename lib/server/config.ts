@@ -14,7 +14,6 @@ const headerText = z
   .string()
   .trim()
   .regex(/^[ -~]+$/, "must be printable ASCII, to fit in a header");
-const unsupported = z.never("is not supported yet: this release runs on SQLite alone").optional();
 const PORT_RANGE = "must be a number from 0 to 65535";
 
 const Environment = z.object({
@@ -37,8 +36,12 @@ const Environment = z.object({
     .optional(),
   PRIMITIVES_EMBEDDINGS_MODEL: z.string().trim().optional(),
   PRIMITIVES_EMBEDDINGS_KEY: headerText.optional(),
-  PRIMITIVES_DATABASE_URL: unsupported,
-  PRIMITIVES_BLOB_URL: unsupported,
+  PRIMITIVES_DATABASE_URL: z
+    .string()
+    .trim()
+    .regex(/^postgres(ql)?:\/\//, "must be a postgres:// URL")
+    .optional(),
+  PRIMITIVES_BLOB_URL: z.string().trim().optional(),
 });
 
 export interface Config {
@@ -47,6 +50,8 @@ export interface Config {
   host: string;
   port: number;
   dataDir: string;
+  databaseUrl: string | undefined;
+  blobUrl: string | undefined;
   accountKey: string | undefined;
   masterKey: Buffer | undefined;
   embeddings: EmbeddingsConfig | undefined;
@@ -63,6 +68,18 @@ function embeddingsOf(env: z.infer<typeof Environment>): EmbeddingsConfig | unde
   throw new StartupError("Set both PRIMITIVES_EMBEDDINGS_URL and PRIMITIVES_EMBEDDINGS_MODEL.");
 }
 
+/** On PostgreSQL, nothing may exist only in one server's data folder. */
+function requireSharedSettings(env: z.infer<typeof Environment>): void {
+  const missing = Object.entries({
+    PRIMITIVES_MASTER_KEY: "the same 64 hex digits on every server, as from `openssl rand -hex 32`",
+    PRIMITIVES_BLOB_URL: "an s3:// bucket, or a file:// folder that every server shares",
+  }).filter(([name]) => env.PRIMITIVES_DATABASE_URL && !(name in env));
+  if (missing.length === 0) return;
+  throw new StartupError(
+    missing.map(([name, value]) => `PRIMITIVES_DATABASE_URL needs ${name}: ${value}.`).join("\n"),
+  );
+}
+
 export function readConfig(root: string, env: NodeJS.ProcessEnv, args: string[]): Config {
   // Compose files and shells often pass a variable that is not set as an empty one.
   const given = Object.entries(env).filter(([, value]) => value !== "");
@@ -72,11 +89,14 @@ export function readConfig(root: string, env: NodeJS.ProcessEnv, args: string[])
       error.issues.map(({ path, message }) => `${path.join()} ${message}.`).join("\n"),
     );
   }
+  requireSharedSettings(data);
   return {
     root,
     host: data.PRIMITIVES_HOST,
     port: data.PORT,
     dataDir: resolve(data.PRIMITIVES_DATA_DIR),
+    databaseUrl: data.PRIMITIVES_DATABASE_URL,
+    blobUrl: data.PRIMITIVES_BLOB_URL,
     accountKey: data.PRIMITIVES_ACCOUNT_KEY,
     masterKey: data.PRIMITIVES_MASTER_KEY,
     embeddings: embeddingsOf(data),

@@ -24,13 +24,15 @@ async function main(): Promise<void> {
   const url = await listener.listen();
   // After listening: a key made by a start that then failed would never have been shown.
   const account = await ensureAccountKey(app);
+  // A full disk must not keep the server from starting.
+  const signInToken = await createSignInToken(app, account.id).catch(() => undefined);
   const jobs = runJobs(app);
   app.log.info({ url }, "started");
   process.stdout.write(
     banner({
       url,
       dataDir: config.dataDir,
-      signInToken: createSignInToken(app, account.id),
+      signInToken,
       newKey: account.key,
       hasEnvironmentKey: config.accountKey !== undefined,
     }),

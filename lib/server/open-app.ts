@@ -4,8 +4,8 @@ import { destination, pino } from "pino";
 import { publishDocument } from "@/lib/api/openapi/published";
 import { StartupError } from "@/lib/core/errors";
 import { registerTypes } from "@/lib/primitives/type-definition";
-import { FolderBlobs } from "@/lib/store/blobs/folder-blobs";
-import { SqliteStore } from "@/lib/store/sqlite/sqlite-store";
+import { openBlobs } from "@/lib/store/blobs/open-blobs";
+import { openStore } from "@/lib/store/open-store";
 import { TYPES } from "@/lib/types";
 import type { App } from "@/lib/workspace/app";
 import { hasWorkspace, openWorkspace } from "@/lib/workspace/first-start";
@@ -27,8 +27,12 @@ export async function openApp(config: Config, stopping: AbortSignal): Promise<Ap
   const { root, dataDir } = config;
   process.umask(0o077);
   makePrivateFolder(dataDir);
-  const workersDir = join(root, "dist");
-  const store = new SqliteStore(dataDir, join(root, "drizzle"), workersDir);
+  // A log that cannot be written, as on a full disk, must not stop the server.
+  const log = pino(
+    { level: config.logLevel, base: null },
+    destination({ dest: 2, sync: true }).on("error", () => {}),
+  );
+  const store = await openStore({ ...config, log });
 
   // Only now that the folder is locked. The name is one that no folder of the owner's would have.
   const tempDir = join(dataDir, "primitives.tmp");
@@ -37,16 +41,12 @@ export async function openApp(config: Config, stopping: AbortSignal): Promise<Ap
 
   const app: App = {
     store,
-    blobs: new FolderBlobs(join(dataDir, "blobs")),
-    // A log that cannot be written, as on a full disk, must not stop the server.
-    log: pino(
-      { level: config.logLevel, base: null },
-      destination({ dest: 2, sync: true }).on("error", () => {}),
-    ),
+    blobs: await openBlobs(config.blobUrl, dataDir),
+    log,
     now: Date.now,
     dataDir,
     tempDir,
-    workersDir,
+    workersDir: join(root, "dist"),
     masterKey: config.masterKey ?? (await masterKeyFromFile(dataDir, !(await hasWorkspace(store)))),
     environmentKey: config.accountKey,
     embeddings: config.embeddings,

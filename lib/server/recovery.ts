@@ -20,7 +20,7 @@ const SUFFIX = ".key-request";
 
 /** `active` tells whether a running server has taken the key in. If not, the next start does. */
 export async function requestAccountKey(dataDir: string): Promise<NewApiKey & { active: boolean }> {
-  if (!(await readdir(dataDir).catch(orEmpty)).includes("primitives.db")) {
+  if (!(await readdir(dataDir).catch(orEmpty)).includes("server.lock")) {
     throw new StartupError(`${resolve(dataDir)} is not a data folder; name one with --data`);
   }
   const { row, key } = makeApiKey({ name: "recovered", account: true }, Date.now());

@@ -29,7 +29,10 @@ export interface Writer extends Reader {
   run<Params>(query: Query<Params, unknown>, params: Params): Promise<number>;
   /** Later loads and queries see the value, as if it were saved at once. */
   stage<Key extends CellKey, Value>(cell: WritableCell<Key, Value>, key: Key, value: Value): void;
-  /** Runs a query just before the commit, which is cheaper. Nothing in the write sees its effect. */
+  /**
+   * Runs a query just before the commit, which is cheaper. Nothing in the write sees its effect,
+   * and the ids that it gives out ascend in the order of commits.
+   */
   defer<Params>(query: Query<Params, unknown>, params: Params): void;
   /** Saves staged cells now, for those whose saving depends on what is about to change. */
   saveCells(): Promise<void>;
@@ -37,13 +40,49 @@ export interface Writer extends Reader {
   afterCommit(callback: () => void): void;
 }
 
+/** The primitive whose group holds all that a write changes. */
+export interface WriteScope {
+  id: string;
+  group_name: string;
+}
+
+/** By table, the last id that was given out. */
+export type LastIds = Record<string, number>;
+
+/** A name that no other server can hold at the same time. A server that is cut off loses it. */
+export interface Lock {
+  /** Fails if the lock is lost. Otherwise, its next holder waits for this write to end. */
+  confirm(tx: Writer): Promise<void>;
+  release(): void;
+}
+
+/** The other servers of a shared store. */
+export interface Peers {
+  count(): Promise<number>;
+  /** This server must not be holding the name, or waiting for it. */
+  lock(name: string): Promise<Lock>;
+  /** Gives nothing if another server holds the name. */
+  tryLock(name: string): Promise<Lock | undefined>;
+  /** Passes a topic to the others' listeners. It can get lost. */
+  tell(topic: string): void;
+  listen(listener: (topic: string) => void): void;
+}
+
 export interface Store {
+  /** Whether other servers may be using it, in which case `peers` is set. */
+  readonly isShared: boolean;
+  readonly peers?: Peers;
+  /** It sees every write that was answered before this call, by any server. */
   read<T>(work: (tx: Reader) => Promise<T>): Promise<T>;
   /**
    * Resolves once the write is on disk. If `work` throws, nothing of it stays.
    * Writes run one at a time, so `work` must never wait for a client or for another write.
+   * Those that give a scope may run beside those of other groups.
    */
-  write<T>(work: (tx: Writer) => Promise<T>): Promise<T>;
+  write<T>(work: (tx: Writer) => Promise<T>, scope?: WriteScope): Promise<T>;
+  lastIds(tx: Reader): Promise<LastIds>;
+  /** For a store that was filled with rows that brought their own ids. */
+  setLastIds(tx: Writer, ids: LastIds): Promise<void>;
   /** Gives some free space back to the file system, and tells whether more is left. */
   reclaimSpace(): Promise<boolean>;
   close(): Promise<void>;

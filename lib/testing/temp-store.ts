@@ -9,7 +9,7 @@ export async function withTempStore<T>(
   work: (store: Store, folder: string) => Promise<T>,
 ): Promise<T> {
   const folder = mkdtempSync(join(tmpdir(), "primitives-"));
-  const store = new SqliteStore(folder, "drizzle", "dist");
+  const store = new SqliteStore(folder, "drizzle/sqlite", "dist");
   try {
     return await work(store, folder);
   } finally {

@@ -1,6 +1,6 @@
 import type { Logger } from "pino";
 import type { BlobStore } from "@/lib/store/blobs/blob-store";
-import type { Store } from "@/lib/store/store";
+import type { Lock, Store } from "@/lib/store/store";
 
 export interface EmbeddingsConfig {
   /** The base of an OpenAI-compatible API, such as `https://api.openai.com/v1`. */
@@ -57,5 +57,7 @@ export async function closeServices(app: App): Promise<void> {
 export interface Job {
   name: string;
   everyMs: number;
-  run(app: App): AsyncGenerator<unknown> | Promise<unknown>;
+  /** Otherwise it runs on one server at a time, which holds the lock `job NAME`. */
+  onEveryServer?: boolean;
+  run(app: App, lock: Lock): AsyncGenerator<unknown> | Promise<unknown>;
 }

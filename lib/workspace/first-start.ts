@@ -12,6 +12,7 @@ import { addApiKey } from "./api-keys";
 import type { App } from "./app";
 import { hashSecret } from "./callers";
 import { addGroup } from "./groups";
+import { announceAccessChange } from "./signals";
 
 export async function hasWorkspace(store: Store): Promise<boolean> {
   return (await store.read((tx) => tx.load(workspaceCell, WORKSPACE_ID))) !== undefined;
@@ -39,10 +40,16 @@ export function openWorkspace(app: App): Promise<void> {
   });
 }
 
-async function adoptEnvironmentKey(tx: Writer, app: App): Promise<void> {
+async function adoptEnvironmentKey(tx: Writer, app: App, hasPeers: boolean): Promise<void> {
   const { environmentKey } = app;
   const hash = environmentKey ? hashSecret(environmentKey) : "";
-  await tx.run(deleteOtherEnvironmentKeys, { hash });
+  const revoked = await tx.run(deleteOtherEnvironmentKeys, { hash });
+  if (revoked > 0) announceAccessChange(tx, app);
+  if (revoked > 0 && hasPeers && !environmentKey) {
+    throw new StartupError(
+      "The servers that are running have PRIMITIVES_ACCOUNT_KEY set. Set it here too, or stop them first.",
+    );
+  }
   if (!environmentKey) return;
   const known = await tx.one(selectApiKeyByHash, { hash });
   if (!known) {
@@ -55,9 +62,10 @@ async function adoptEnvironmentKey(tx: Writer, app: App): Promise<void> {
 }
 
 /** Makes sure that an account key works. `key` is its secret, if it had to be made. */
-export function ensureAccountKey(app: App): Promise<{ id: string; key?: string }> {
+export async function ensureAccountKey(app: App): Promise<{ id: string; key?: string }> {
+  const hasPeers = Boolean(await app.store.peers?.count());
   return app.store.write(async (tx) => {
-    await adoptEnvironmentKey(tx, app);
+    await adoptEnvironmentKey(tx, app, hasPeers);
     const usable = await tx.one(selectUsableAccountKeys, { now: app.now() });
     return usable ?? addApiKey(tx, { name: "owner", account: true }, app.now());
   });

@@ -7,43 +7,44 @@ import {
   selectSession,
 } from "@/lib/store/queries/api-keys";
 import type { Reader } from "@/lib/store/store";
-import { type App, defineService } from "./app";
+import type { App } from "./app";
 import { recordAudit } from "./audit";
 import { type Caller, callerOfId, callerOfSecret, hashSecret, newSecret } from "./callers";
 import type { SignIn } from "./schemas";
 
-/** By the hash of their token. They are in memory, so a restart ends them. */
-const signInLinks = defineService(
-  "sign-in links",
-  () => new Map<string, { keyId: string; expiresAt: number }>(),
-);
+/** A link is kept as a session that no cookie can name, so that any server can redeem it. */
+function linkHash(token: string): string {
+  return `link ${hashSecret(token)}`;
+}
 
 /** A token that signs in as the given key, once. */
-export function createSignInToken(app: App, keyId: string): string {
+export async function createSignInToken(app: App, keyId: string): Promise<string> {
   const token = newSecret();
-  const expiresAt = app.now() + SIGN_IN_LINK_LIFETIME_MS;
-  signInLinks(app).set(hashSecret(token), { keyId, expiresAt });
+  const expires_at = app.now() + SIGN_IN_LINK_LIFETIME_MS;
+  await app.store.write((tx) =>
+    tx.run(insertSession, { hash: linkHash(token), api_key: keyId, expires_at }),
+  );
   return token;
 }
 
-function redeemToken(app: App, token: string): string {
-  const link = signInLinks(app).get(hashSecret(token));
-  signInLinks(app).delete(hashSecret(token));
-  if (link && link.expiresAt > app.now()) return link.keyId;
+async function callerOfSignIn(tx: Reader, { key, token }: SignIn, now: number): Promise<Caller> {
+  if (key) return callerOfSecret(tx, key, now);
+  const link = await tx.one(selectSession, { hash: linkHash(token as string) });
+  if (link && link.expires_at > now) return callerOfId(tx, link.api_key, now);
   throw new ApiError("unauthorized", "the sign-in link has expired or was used already");
 }
 
 export async function signIn(app: App, input: SignIn): Promise<{ caller: Caller; secret: string }> {
   const now = app.now();
-  const id = input.key
-    ? (await app.store.read((tx) => callerOfSecret(tx, input.key as string, now))).id
-    : redeemToken(app, input.token as string);
+  // First in a read, so that wrong guesses take no turn from the writes.
+  await app.store.read((tx) => callerOfSignIn(tx, input, now));
   const secret = newSecret();
   return app.store.write(async (tx) => {
-    const caller = await callerOfId(tx, id, now);
+    const caller = await callerOfSignIn(tx, input, now);
     const expires_at = now + SESSION_LIFETIME_MS;
+    if (!input.key) await tx.run(deleteSession, { hash: linkHash(input.token as string) });
     await tx.run(deleteExpiredSessions, { now });
-    await tx.run(insertSession, { hash: hashSecret(secret), api_key: id, expires_at });
+    await tx.run(insertSession, { hash: hashSecret(secret), api_key: caller.id, expires_at });
     await recordAudit(tx, { app, caller, action: "session.create" }, { group: caller.group });
     return { caller, secret };
   });

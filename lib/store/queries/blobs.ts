@@ -7,7 +7,7 @@ export interface LooseBlob {
   hash: string;
 }
 
-export const insertLooseBlob = insertInto(looseBlobs, "id");
+export const insertLooseBlob = insertInto(looseBlobs, "id", "keep_until", "is_going");
 
 export const selectLooseBlobs = query<{ after: number; limit: number }, LooseBlob>(
   (p) => sql`select id, hash from ${looseBlobs} where id > ${p.after} order by id limit ${p.limit}`,

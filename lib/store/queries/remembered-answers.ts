@@ -10,12 +10,14 @@ export const selectRememberedAnswer = query<Id & { now: number }, RememberedAnsw
     where api_key = ${p.api_key} and idempotency_key = ${p.idempotency_key} and expires_at > ${p.now}`,
 );
 
-export const saveRememberedAnswer = query<RememberedAnswerRow>(
+/** It replaces only an answer that has expired. */
+export const saveRememberedAnswer = query<RememberedAnswerRow & { now: number }>(
   (p) => sql`
     insert into ${rememberedAnswers} (api_key, idempotency_key, fingerprint, expires_at, answer)
     values (${p.api_key}, ${p.idempotency_key}, ${p.fingerprint}, ${p.expires_at}, ${p.answer})
     on conflict (api_key, idempotency_key) do update set
-      fingerprint = excluded.fingerprint, expires_at = excluded.expires_at, answer = excluded.answer`,
+      fingerprint = excluded.fingerprint, expires_at = excluded.expires_at, answer = excluded.answer
+    where ${rememberedAnswers}.expires_at <= ${p.now}`,
 );
 
 export const selectExpiredAnswers = query<{ now: number }, Id>(

@@ -24,6 +24,7 @@ export const lines = sqliteTable(
   (table) => [
     index("lines_children").on(table.parent, table.parent_epoch),
     index("lines_with_chores").on(table.id).where(sql`chores > 0`),
+    index("lines_staged").on(table.id).where(sql`is_staged = 1`),
   ],
 );
 
@@ -48,11 +49,25 @@ export const records = sqliteTable(
   ],
 );
 
-/** Blobs that may be garbage: a row that named one has gone, or an upload was about to add it. */
-export const looseBlobs = sqliteTable("loose_blobs", {
-  id: integer().primaryKey({ autoIncrement: true }),
-  hash: text().notNull(),
-});
+/** Blobs that may be garbage: a row that named one has gone, or a request is using it. */
+export const looseBlobs = sqliteTable(
+  "loose_blobs",
+  {
+    id: integer().primaryKey({ autoIncrement: true }),
+    hash: text().notNull(),
+    /** Until this time, another server may be using the blob. */
+    keep_until: integer().notNull().default(0),
+    /** Clean-up is removing the blob, so an upload of it must wait. */
+    is_going: integer().notNull().default(0),
+  },
+  (table) => [
+    index("loose_blobs_by_hash").on(table.hash),
+    index("loose_blobs_due").on(table.keep_until, table.id),
+  ],
+);
+
+/** One row, with the id that also marks the folder or bucket of this workspace's blobs. */
+export const blobPlace = sqliteTable("blob_place", { id: text().primaryKey(), is_marked: integer().notNull() });
 
 export const pins = sqliteTable(
   "pins",

@@ -40,6 +40,9 @@ export const primitives = sqliteTable(
     index("primitives_by_source").on(table.source_id, table.id).where(sql`source_id is not null`),
     index("primitives_expiring").on(table.expires_at).where(sql`expires_at is not null`),
     index("primitives_due").on(table.due_at).where(sql`due_at is not null`),
+    index("primitives_by_type").on(table.type, table.id),
+    index("primitives_by_group_and_type").on(table.group_name, table.type, table.id),
+    index("primitives_by_name_and_id").on(table.name, table.id),
   ],
 );
 
@@ -57,6 +60,7 @@ export const snapshots = sqliteTable(
   },
   (table) => [
     uniqueIndex("snapshots_by_name").on(table.primitive, table.name),
+    index("snapshots_by_primitive").on(table.primitive, table.pin),
     index("snapshots_by_checkpoint").on(table.checkpoint).where(sql`checkpoint is not null`),
   ],
 );

@@ -1,4 +1,5 @@
 // What a vault keeps outside its history.
+import { sql } from "drizzle-orm";
 import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import { primitives } from "./primitives";
 import { apiKeys, groups } from "./workspace";
@@ -39,6 +40,7 @@ export const grants = sqliteTable(
     index("grants_by_primitive").on(table.primitive, table.id),
     index("grants_by_key").on(table.api_key, table.primitive),
     index("grants_by_original").on(table.copied_from),
+    index("grants_expiring").on(table.expires_at).where(sql`expires_at is not null`),
   ],
 );
 

@@ -89,7 +89,11 @@ export const usage = sqliteTable(
     operations: integer().notNull(),
     errors: integer().notNull(),
   },
-  (table) => [primaryKey({ columns: [table.hour, table.primitive] })],
+  (table) => [
+    primaryKey({ columns: [table.hour, table.primitive] }),
+    index("usage_by_primitive").on(table.primitive, table.hour),
+    index("usage_by_group").on(table.group_name, table.hour),
+  ],
 );
 
 export type WorkspaceRow = typeof workspace.$inferSelect;

@@ -1,6 +1,7 @@
 import Database from "better-sqlite3";
 import type { Placeholder } from "drizzle-orm";
 import { SQLiteSyncDialect } from "drizzle-orm/sqlite-core";
+import type { Transaction } from "@/lib/store/batch";
 import type { Query } from "@/lib/store/query";
 
 const CACHE_KIB = 64 * 1024;
@@ -13,7 +14,7 @@ interface Prepared {
 }
 
 /** A SQLite connection that prepares each query once. */
-export class Connection {
+export class Connection implements Transaction {
   readonly database: Database.Database;
   private readonly queries = new Map<object, Prepared>();
   private readonly commands = new Map<string, Database.Statement>();
@@ -41,7 +42,14 @@ export class Connection {
     return statement.run(...bind(names, params)).changes;
   }
 
-  /** Runs transaction control, such as `BEGIN`. */
+  send<Params>(query: Query<Params, unknown>, params: Params): void {
+    this.run(query, params);
+  }
+
+  get isOpen(): boolean {
+    return this.database.inTransaction;
+  }
+
   command(text: string): void {
     let statement = this.commands.get(text);
     if (!statement) {

@@ -3,6 +3,7 @@ import { MIB } from "@/lib/core/limits";
 import type { Reader, Store, Writer } from "@/lib/store/store";
 import { Connection } from "./connection";
 import { lockFolder } from "./folder-lock";
+import { readLastIds, writeLastIds } from "./last-ids";
 import { migrateSchema } from "./migrate";
 import { Readers } from "./readers";
 import { WriteAheadLog } from "./write-ahead-log";
@@ -14,6 +15,9 @@ const SPARE_PAGES = 64;
 const PAGES_PER_RECLAIM = 256;
 
 export class SqliteStore implements Store {
+  readonly isShared = false;
+  readonly lastIds = readLastIds;
+  readonly setLastIds = writeLastIds;
   private readonly unlock: () => void;
   private readonly writer: Connection;
   private readonly readers: Readers;

@@ -1,23 +1,17 @@
 import { setImmediate } from "node:timers/promises";
 import { Pace } from "@/lib/core/pace";
+import { Batch, type WaitingWrite } from "@/lib/store/batch";
 import { CellCache } from "@/lib/store/cell-cache";
 import type { Writer } from "@/lib/store/store";
-import { Batch } from "./batch";
 import type { Connection } from "./connection";
 import type { Readers } from "./readers";
 import type { WriteAheadLog } from "./write-ahead-log";
 
 const BATCH_MS = 10;
 
-interface Waiting {
-  work(tx: Writer): Promise<unknown>;
-  resolve(result: unknown): void;
-  reject(error: unknown): void;
-}
-
 /** Commits all waiting writes together, so that they share one sync of the disk. */
 export class WriteQueue {
-  private readonly waiting: Waiting[] = [];
+  private readonly waiting: WaitingWrite[] = [];
   /** This is the only writer, so what it has loaded stays true from one commit to the next. */
   private readonly cells = new CellCache();
   private draining: Promise<void> | undefined;
@@ -57,39 +51,29 @@ export class WriteQueue {
     this.draining = undefined;
   }
 
-  /** No write is answered before the sync, not even a refused one: it saw the others. */
   private async commitBatch(): Promise<void> {
     this.cells.trim();
     const batch = new Batch(this.connection, this.cells);
-    const answers: (() => void)[] = [];
     const pace = new Pace(BATCH_MS);
     let taken = 0;
     try {
       this.connection.command("BEGIN IMMEDIATE");
-      do {
-        const { work, resolve, reject } = this.waiting[taken++] as Waiting;
-        try {
-          const result = await batch.attempt(work);
-          answers.push(() => resolve(result));
-        } catch (error) {
-          if (!batch.isOpen) throw error;
-          answers.push(() => reject(error));
-        }
-      } while (taken < this.waiting.length && !pace.isTurnOver);
-      await batch.finish();
+      do await batch.attempt(this.waiting[taken++] as WaitingWrite);
+      while (taken < this.waiting.length && !pace.isTurnOver);
+      await batch.saveStaged();
+      batch.sendDeferred();
       // Reads must not show what a power cut could still take back.
       this.readers.hold();
       this.connection.command("COMMIT");
     } catch (error) {
       this.cells.clear();
-      if (batch.isOpen) this.connection.command("ROLLBACK");
+      if (this.connection.isOpen) this.connection.command("ROLLBACK");
       for (const { reject } of this.waiting.splice(0, taken || 1)) reject(error);
       return;
     }
     this.waiting.splice(0, taken);
     await this.log.sync();
     this.readers.retire();
-    for (const answer of answers) answer();
-    for (const callback of batch.callbacks) callback();
+    batch.answer();
   }
 }

@@ -1,7 +1,29 @@
-import type { CellCache } from "@/lib/store/cell-cache";
-import type { Query } from "@/lib/store/query";
-import type { Cell, CellKey, WritableCell, Writer } from "@/lib/store/store";
-import type { Connection } from "./connection";
+import type { CellCache } from "./cell-cache";
+import type { Query } from "./query";
+import type { Cell, CellKey, WritableCell, Writer } from "./store";
+
+/** An engine's connection, with a transaction open on it. Statements run in the order given. */
+export interface Transaction {
+  all<Params, Row>(query: Query<Params, Row>, params: Params): Row[] | Promise<Row[]>;
+  one<Params, Row>(
+    query: Query<Params, Row>,
+    params: Params,
+  ): Row | undefined | Promise<Row | undefined>;
+  run<Params>(query: Query<Params, unknown>, params: Params): number | Promise<number>;
+  /** `run` with no wait for the answer. If it fails, so does the commit. */
+  send<Params>(query: Query<Params, unknown>, params: Params): void;
+  /** Transaction control, such as `SAVEPOINT`, with no wait either. */
+  command(text: string): void;
+  /** False once a failure, such as a full disk or a lost connection, has ended the transaction. */
+  readonly isOpen: boolean;
+}
+
+/** A write, and the caller who waits for it. */
+export interface WaitingWrite {
+  work(tx: Writer): Promise<unknown>;
+  resolve(result: unknown): void;
+  reject(error: unknown): void;
+}
 
 interface Staged {
   cell: WritableCell<CellKey, unknown>;
@@ -11,7 +33,8 @@ interface Staged {
 
 /** The writes of one commit. Each runs in a savepoint, so that it can fail alone. */
 export class Batch implements Writer {
-  readonly callbacks: (() => void)[] = [];
+  private readonly answers: (() => void)[] = [];
+  private readonly callbacks: (() => void)[] = [];
   private readonly deferred: (() => void)[] = [];
   private readonly staged = new Map<string, Staged>();
   /** What `staged` held before each change that the running write made to it. */
@@ -31,17 +54,19 @@ export class Batch implements Writer {
 
   /** `cells` outlives the batch, and must be cleared if it does not commit. */
   constructor(
-    private readonly connection: Connection,
+    private readonly connection: Transaction,
     private readonly cells: CellCache,
   ) {}
 
-  async attempt<T>(work: (tx: Writer) => Promise<T>): Promise<T> {
+  /** Fails only if the whole transaction is lost. */
+  async attempt({ work, resolve, reject }: WaitingWrite): Promise<void> {
     const callbackCount = this.callbacks.length;
     const deferredCount = this.deferred.length;
     this.undo = [];
     this.connection.command("SAVEPOINT one_write");
     try {
-      return await work(this);
+      const result = await work(this);
+      this.answers.push(() => resolve(result));
     } catch (error) {
       this.callbacks.length = callbackCount;
       this.deferred.length = deferredCount;
@@ -53,16 +78,17 @@ export class Batch implements Writer {
       for (const { cell, key, value } of this.staged.values()) {
         this.cells.set(cell.name, key, Promise.resolve(value));
       }
-      if (this.isOpen) this.connection.command("ROLLBACK TO one_write");
-      throw error;
-    } finally {
-      if (this.isOpen) this.connection.command("RELEASE one_write");
+      if (!this.connection.isOpen) throw error;
+      this.connection.command("ROLLBACK TO one_write");
+      this.answers.push(() => reject(error));
     }
+    this.connection.command("RELEASE one_write");
   }
 
-  /** Some errors, such as a full disk, make SQLite roll back the whole transaction. */
-  get isOpen(): boolean {
-    return this.connection.database.inTransaction;
+  /** Only once the commit is durable, even for a refused write: it saw the others. */
+  answer(): void {
+    for (const answer of this.answers) answer();
+    for (const callback of this.callbacks) callback();
   }
 
   async all<Params, Row>(query: Query<Params, Row>, params: Params): Promise<Row[]> {
@@ -92,13 +118,12 @@ export class Batch implements Writer {
   }
 
   defer<Params>(query: Query<Params, unknown>, params: Params): void {
-    this.deferred.push(() => this.connection.run(query, params));
+    this.deferred.push(() => this.connection.send(query, params));
   }
 
-  /** The last step before the commit. */
-  async finish(): Promise<void> {
-    await this.saveStaged();
-    for (const run of this.deferred) run();
+  /** The last step before the commit, after `saveStaged`. */
+  sendDeferred(): void {
+    for (const send of this.deferred) send();
   }
 
   afterCommit(callback: () => void): void {
@@ -111,7 +136,7 @@ export class Batch implements Writer {
     this.cells.clear();
   }
 
-  private async saveStaged(): Promise<void> {
+  async saveStaged(): Promise<void> {
     // Saving one cell can stage another; a Map's iterator visits those too.
     for (const [id, entry] of this.staged) {
       this.undo.push([id, entry]);

@@ -3,5 +3,5 @@ import { defineConfig } from "drizzle-kit";
 export default defineConfig({
   dialect: "sqlite",
   schema: "./lib/store/schema/*.ts",
-  out: "./drizzle",
+  out: "./drizzle/sqlite",
 });

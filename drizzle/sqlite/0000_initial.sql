@@ -1,3 +1,8 @@
+CREATE TABLE `blob_place` (
+	`id` text PRIMARY KEY NOT NULL,
+	`is_marked` integer NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `lines` (
 	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`parent` integer,
@@ -15,11 +20,16 @@ CREATE TABLE `lines` (
 --> statement-breakpoint
 CREATE INDEX `lines_children` ON `lines` (`parent`,`parent_epoch`);--> statement-breakpoint
 CREATE INDEX `lines_with_chores` ON `lines` (`id`) WHERE chores > 0;--> statement-breakpoint
+CREATE INDEX `lines_staged` ON `lines` (`id`) WHERE is_staged = 1;--> statement-breakpoint
 CREATE TABLE `loose_blobs` (
 	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
-	`hash` text NOT NULL
+	`hash` text NOT NULL,
+	`keep_until` integer DEFAULT 0 NOT NULL,
+	`is_going` integer DEFAULT 0 NOT NULL
 );
 --> statement-breakpoint
+CREATE INDEX `loose_blobs_by_hash` ON `loose_blobs` (`hash`);--> statement-breakpoint
+CREATE INDEX `loose_blobs_due` ON `loose_blobs` (`keep_until`,`id`);--> statement-breakpoint
 CREATE TABLE `pins` (
 	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`line` integer NOT NULL,
@@ -75,6 +85,9 @@ CREATE INDEX `primitives_by_group` ON `primitives` (`group_name`,`id`);--> state
 CREATE INDEX `primitives_by_source` ON `primitives` (`source_id`,`id`) WHERE source_id is not null;--> statement-breakpoint
 CREATE INDEX `primitives_expiring` ON `primitives` (`expires_at`) WHERE expires_at is not null;--> statement-breakpoint
 CREATE INDEX `primitives_due` ON `primitives` (`due_at`) WHERE due_at is not null;--> statement-breakpoint
+CREATE INDEX `primitives_by_type` ON `primitives` (`type`,`id`);--> statement-breakpoint
+CREATE INDEX `primitives_by_group_and_type` ON `primitives` (`group_name`,`type`,`id`);--> statement-breakpoint
+CREATE INDEX `primitives_by_name_and_id` ON `primitives` (`name`,`id`);--> statement-breakpoint
 CREATE TABLE `snapshots` (
 	`id` text PRIMARY KEY NOT NULL,
 	`primitive` text NOT NULL,
@@ -86,6 +99,7 @@ CREATE TABLE `snapshots` (
 );
 --> statement-breakpoint
 CREATE UNIQUE INDEX `snapshots_by_name` ON `snapshots` (`primitive`,`name`);--> statement-breakpoint
+CREATE INDEX `snapshots_by_primitive` ON `snapshots` (`primitive`,`pin`);--> statement-breakpoint
 CREATE INDEX `snapshots_by_checkpoint` ON `snapshots` (`checkpoint`) WHERE checkpoint is not null;--> statement-breakpoint
 CREATE TABLE `checkpoints` (
 	`id` text PRIMARY KEY NOT NULL,
@@ -146,6 +160,7 @@ CREATE TABLE `grants` (
 CREATE INDEX `grants_by_primitive` ON `grants` (`primitive`,`id`);--> statement-breakpoint
 CREATE INDEX `grants_by_key` ON `grants` (`api_key`,`primitive`);--> statement-breakpoint
 CREATE INDEX `grants_by_original` ON `grants` (`copied_from`);--> statement-breakpoint
+CREATE INDEX `grants_expiring` ON `grants` (`expires_at`) WHERE expires_at is not null;--> statement-breakpoint
 CREATE TABLE `group_keys` (
 	`group_name` text PRIMARY KEY NOT NULL,
 	`wrapped` text NOT NULL,
@@ -214,6 +229,8 @@ CREATE TABLE `usage` (
 	PRIMARY KEY(`hour`, `primitive`)
 );
 --> statement-breakpoint
+CREATE INDEX `usage_by_primitive` ON `usage` (`primitive`,`hour`);--> statement-breakpoint
+CREATE INDEX `usage_by_group` ON `usage` (`group_name`,`hour`);--> statement-breakpoint
 CREATE TABLE `workspace` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`plan` text NOT NULL,

@@ -1,0 +1,67 @@
+import { setImmediate } from "node:timers/promises";
+import { CellCache } from "@/lib/store/cell-cache";
+import type { Query } from "@/lib/store/query";
+import type { Cell, CellKey, Reader } from "@/lib/store/store";
+import type { Connection } from "./connection";
+import type { Connections } from "./connections";
+
+class ReadView implements Reader {
+  private readonly cells = new CellCache();
+
+  constructor(readonly connection: Connection) {
+    connection.command("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
+  }
+
+  all<Params, Row>(query: Query<Params, Row>, params: Params): Promise<Row[]> {
+    return this.connection.all(query, params);
+  }
+
+  one<Params, Row>(query: Query<Params, Row>, params: Params): Promise<Row | undefined> {
+    return this.connection.one(query, params);
+  }
+
+  load<Key extends CellKey, Value>(cell: Cell<Key, Value>, key: Key): Promise<Value> {
+    return this.cells.load(this, cell, key);
+  }
+}
+
+interface Party {
+  readers: number;
+  view: Promise<ReadView>;
+}
+
+/**
+ * The reads that are waiting when a transaction begins share it, and the cells that it loads.
+ * A later one cannot join, since another server may have answered a write in between.
+ */
+export class Readers {
+  private gathering: Party | undefined;
+
+  constructor(private readonly connections: Connections) {}
+
+  async read<T>(work: (tx: Reader) => Promise<T>): Promise<T> {
+    this.gathering ??= { readers: 0, view: this.begin() };
+    const party = this.gathering;
+    party.readers++;
+    const view = await party.view;
+    try {
+      return await work(view);
+    } finally {
+      if (--party.readers === 0) this.end(view);
+    }
+  }
+
+  private async begin(): Promise<ReadView> {
+    try {
+      await setImmediate();
+      return new ReadView(await this.connections.take());
+    } finally {
+      this.gathering = undefined;
+    }
+  }
+
+  private end({ connection }: ReadView): void {
+    connection.command("ROLLBACK");
+    this.connections.giveBack(connection);
+  }
+}
