@@ -10,6 +10,14 @@ export interface Transaction {
     params: Params,
   ): Row | undefined | Promise<Row | undefined>;
   run<Params>(query: Query<Params, unknown>, params: Params): number | Promise<number>;
+  oneEach<Params, Row>(
+    query: Query<Params, Row>,
+    list: readonly Params[],
+  ): (Row | undefined)[] | Promise<(Row | undefined)[]>;
+  runEach<Params>(
+    query: Query<Params, unknown>,
+    list: readonly Params[],
+  ): number[] | Promise<number[]>;
   /** `run` with no wait for the answer. If it fails, so does the commit. */
   send<Params>(query: Query<Params, unknown>, params: Params): void;
   /** Transaction control, such as `SAVEPOINT`, with no wait either. */
@@ -45,6 +53,8 @@ export class Batch implements Writer {
     all: async (query, params) => this.connection.all(query, params),
     one: async (query, params) => this.connection.one(query, params),
     run: async (query, params) => this.connection.run(query, params),
+    oneEach: async (query, list) => this.connection.oneEach(query, list),
+    runEach: async (query, list) => this.connection.runEach(query, list),
     load: (cell, key) => this.load(cell, key),
     stage: (cell, key, value) => this.stage(cell, key, value),
     defer: (query, params) => this.defer(query, params),
@@ -104,6 +114,19 @@ export class Batch implements Writer {
   async run<Params>(query: Query<Params, unknown>, params: Params): Promise<number> {
     if (query.touchesCells) await this.saveCells();
     return this.connection.run(query, params);
+  }
+
+  async oneEach<Params, Row>(
+    query: Query<Params, Row>,
+    list: readonly Params[],
+  ): Promise<(Row | undefined)[]> {
+    if (query.touchesCells) await this.saveCells();
+    return this.connection.oneEach(query, list);
+  }
+
+  async runEach<Params>(query: Query<Params, unknown>, list: readonly Params[]): Promise<number[]> {
+    if (query.touchesCells) await this.saveCells();
+    return this.connection.runEach(query, list);
   }
 
   load<Key extends CellKey, Value>(cell: Cell<Key, Value>, key: Key): Promise<Value> {

@@ -20,6 +20,11 @@ export interface WritableCell<Key extends CellKey, Value> extends Cell<Key, Valu
 export interface Reader {
   all<Params, Row>(query: Query<Params, Row>, params: Params): Promise<Row[]>;
   one<Params, Row>(query: Query<Params, Row>, params: Params): Promise<Row | undefined>;
+  /** `one` for each of many parameters, in a single round trip. */
+  oneEach<Params, Row>(
+    query: Query<Params, Row>,
+    list: readonly Params[],
+  ): Promise<(Row | undefined)[]>;
   load<Key extends CellKey, Value>(cell: Cell<Key, Value>, key: Key): Promise<Value>;
 }
 
@@ -27,6 +32,8 @@ export interface Reader {
 export interface Writer extends Reader {
   /** Resolves to the number of rows changed. */
   run<Params>(query: Query<Params, unknown>, params: Params): Promise<number>;
+  /** `run` for each of many parameters, in order and in a single round trip. */
+  runEach<Params>(query: Query<Params, unknown>, list: readonly Params[]): Promise<number[]>;
   /** Later loads and queries see the value, as if it were saved at once. */
   stage<Key extends CellKey, Value>(cell: WritableCell<Key, Value>, key: Key, value: Value): void;
   /**

@@ -61,6 +61,17 @@ export class Connection implements Transaction {
     return (await this.execute(query, params)).rowCount ?? 0;
   }
 
+  oneEach<Params, Row>(
+    query: Query<Params, Row>,
+    list: readonly Params[],
+  ): Promise<(Row | undefined)[]> {
+    return Promise.all(list.map((params) => this.one(query, params)));
+  }
+
+  runEach<Params>(query: Query<Params, unknown>, list: readonly Params[]): Promise<number[]> {
+    return Promise.all(list.map((params) => this.run(query, params)));
+  }
+
   send<Params>(query: Query<Params, unknown>, params: Params): void {
     this.execute(query, params).catch(this.noteFailure);
   }

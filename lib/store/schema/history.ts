@@ -67,7 +67,10 @@ export const looseBlobs = sqliteTable(
 );
 
 /** One row, with the id that also marks the folder or bucket of this workspace's blobs. */
-export const blobPlace = sqliteTable("blob_place", { id: text().primaryKey(), is_marked: integer().notNull() });
+export const blobPlace = sqliteTable("blob_place", {
+  id: text().primaryKey(),
+  is_marked: integer().notNull(),
+});
 
 export const pins = sqliteTable(
   "pins",

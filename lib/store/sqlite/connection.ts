@@ -42,6 +42,14 @@ export class Connection implements Transaction {
     return statement.run(...bind(names, params)).changes;
   }
 
+  oneEach<Params, Row>(query: Query<Params, Row>, list: readonly Params[]): (Row | undefined)[] {
+    return list.map((params) => this.one(query, params));
+  }
+
+  runEach<Params>(query: Query<Params, unknown>, list: readonly Params[]): number[] {
+    return list.map((params) => this.run(query, params));
+  }
+
   send<Params>(query: Query<Params, unknown>, params: Params): void {
     this.run(query, params);
   }

@@ -24,6 +24,13 @@ class ReadView implements Reader {
     return this.connection.one(query, params);
   }
 
+  async oneEach<Params, Row>(
+    query: Query<Params, Row>,
+    list: readonly Params[],
+  ): Promise<(Row | undefined)[]> {
+    return this.connection.oneEach(query, list);
+  }
+
   load<Key extends CellKey, Value>(cell: Cell<Key, Value>, key: Key): Promise<Value> {
     return this.cells.load(this, cell, key);
   }
