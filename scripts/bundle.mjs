@@ -35,6 +35,7 @@ function options() {
       { in: "lib/server/main.ts", out: "server" },
       // What the CLI loads with `importServerBundle`.
       { in: "lib/server/recovery.ts", out: "recovery" },
+      { in: "lib/server/maintenance.ts", out: "maintenance" },
       ...workers.map((file) => ({ in: file, out: basename(file, ".ts") })),
     ],
     outdir: "dist",

@@ -6,6 +6,7 @@ import { historyCommands } from "./history";
 import { keyCommands } from "./keys";
 import { kvCommands } from "./kv";
 import { mcpCommand } from "./mcp";
+import { operatingCommands } from "./operate";
 import { primitiveCommands } from "./primitives";
 import { serveCommand } from "./serve";
 import { sqlCommand } from "./sql";
@@ -22,5 +23,6 @@ export const COMMANDS: ((program: Command) => void)[] = [
   historyCommands,
   groupCommands,
   keyCommands,
+  operatingCommands,
   callCommand,
 ];
