@@ -23,6 +23,8 @@ export interface Incoming {
   /** The whole body, if all of it has arrived. Use this or `stream`, at most once. */
   arrivedBody?(): Buffer | undefined;
   stream(): Readable;
+  /** Resolves when a body of this size may be kept in memory, until the call is answered. */
+  makeRoom?(bytes: number): Promise<void>;
   /** Aborts when the caller goes away. */
   signal(): AbortSignal;
 }
@@ -68,6 +70,8 @@ export interface RouteDefinition<
   produces?: string;
   /** The data of each event, for an answer of server-sent events. */
   event?: z.ZodType;
+  /** It may stay open for long, doing nothing, so many at once are no flood. */
+  waits?: true;
   /** Default 200, or 204 when the handler returns nothing. */
   status?: number;
   /** A data call's POST takes an `Idempotency-Key` unless it only reads. This overrides that. */

@@ -60,6 +60,11 @@ export class ApiError extends Error {
   }
 }
 
+export function rateLimited(reason: string): ApiError {
+  const headers = { "retry-after": "1" };
+  return new ApiError("rate_limited", `${reason}; try again shortly`, { headers });
+}
+
 /** The same failure, with its message starting with what it is about. */
 export function withSubject(subject: string, error: unknown): unknown {
   if (!(error instanceof ApiError)) return error;

@@ -8,6 +8,12 @@ export const HOUR_MS = 60 * MINUTE_MS;
 export const DAY_MS = 24 * HOUR_MS;
 
 // Requests and answers
+export const MAX_HEADER_BYTES = 64 * KIB;
+/**
+ * How long a client may be idle, or send nothing of its request, or read nothing of its answer.
+ * Longer than load balancers keep an idle connection, so that they close it first.
+ */
+export const MAX_SILENCE_MS = 75 * SECOND_MS;
 export const MAX_JSON_BODY_BYTES = 160 * MIB;
 /** Small, so that a caller with no key cannot fill the server's memory. */
 export const MAX_KEYLESS_BODY_BYTES = MIB;
@@ -18,6 +24,20 @@ export const MAX_BATCH_ITEMS = 100;
 export const DEFAULT_PAGE_ITEMS = 100;
 export const MAX_PAGE_ITEMS = 1000;
 export const MAX_PAGE_BYTES = 16 * MIB;
+
+// One key's share of the server
+/** Long polls and watches are not busy calls. */
+export const MAX_BUSY_CALLS_PER_KEY = 512;
+/** How long a key may have more than that. */
+export const BURST_MS = SECOND_MS;
+export const MAX_OPEN_CALLS_PER_KEY = 10_000;
+/** Answers that its clients have yet to read. Past this, its further calls wait. */
+export const MAX_UNREAD_BYTES_PER_KEY = 256 * MIB;
+/** The JSON bodies of all keys together. */
+export const MAX_BODY_BYTES_IN_MEMORY = 512 * MIB;
+/** A body or an answer up to this size is not counted. */
+export const SMALL_BODY_BYTES = 64 * KIB;
+export const MAX_PIPELINED_CALLS = 256;
 
 // Workspace
 export const MAX_NAME_CHARS = 63;

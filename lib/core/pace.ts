@@ -21,16 +21,3 @@ export class Pace {
     this.turnEnd = performance.now() + this.turnMs;
   }
 }
-
-let comingTurn: Promise<void> | undefined;
-
-/**
- * Resolves for all its callers at once, when the event loop has read what has arrived. They then
- * take each step side by side, which runs far faster than one whole request after another.
- */
-export function nextTurn(): Promise<void> {
-  comingTurn ??= setImmediate().then(() => {
-    comingTurn = undefined;
-  });
-  return comingTurn;
-}

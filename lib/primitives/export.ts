@@ -2,7 +2,7 @@ import { open, rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
 import { setImmediate } from "node:timers/promises";
-import { ApiError } from "@/lib/core/errors";
+import { rateLimited } from "@/lib/core/errors";
 import { newId } from "@/lib/core/ids";
 import { keyAfter } from "@/lib/core/key-order";
 import { MAX_RUNNING_EXPORTS, MIB } from "@/lib/core/limits";
@@ -83,8 +83,7 @@ export async function exportPrimitive(
 ): Promise<ExportedFile> {
   const exports = running(ctx.app);
   if (exports.count >= MAX_RUNNING_EXPORTS) {
-    const message = `${MAX_RUNNING_EXPORTS} exports are already running; try again shortly`;
-    throw new ApiError("rate_limited", message, { headers: { "retry-after": "1" } });
+    throw rateLimited(`${MAX_RUNNING_EXPORTS} exports are already running`);
   }
   exports.count++;
   const path = join(ctx.app.tempDir, `${newId()}.sqlite`);

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import type { IncomingMessage, Server, ServerResponse } from "node:http";
+import { type IncomingMessage, Server, type ServerResponse } from "node:http";
 import type { Config } from "./config";
 
 export type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
@@ -25,7 +25,9 @@ async function startNext({ root, isDev }: Config, httpServer: Server): Promise<H
     NEXT_TELEMETRY_DISABLED: "1",
   });
   const { default: next } = await import("next");
-  const nextApp = next({ dir: root, dev: isDev, httpServer });
+  // Next.js takes over its server's requests that offer an upgrade, as Java's do to HTTP/2, and
+  // never answers them. Only the development server needs any.
+  const nextApp = next({ dir: root, dev: isDev, httpServer: isDev ? httpServer : new Server() });
   await nextApp.prepare();
   return nextApp.getRequestHandler();
 }

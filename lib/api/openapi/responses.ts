@@ -43,7 +43,7 @@ const REFUSALS: Record<number, (definition: RouteDefinition, isReadOnly: boolean
   413: ({ body }) => body,
   416: ({ headers }) => headers?.Range,
   423: ({ access }) => access.isDataCall,
-  429: ({ access }, isReadOnly) => access.isDataCall && !isReadOnly,
+  429: () => true,
   507: (_, isReadOnly) => !isReadOnly,
 };
 

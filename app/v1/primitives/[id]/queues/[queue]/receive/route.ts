@@ -10,6 +10,7 @@ export const POST = route({
   params: QueueParams,
   body: Receive,
   response: Jobs,
+  waits: true,
   handle: async (ctx, { params, body, request }) => ({
     data: await receiveJobs(ctx, params.queue, body, request.signal()),
   }),

@@ -1,0 +1,101 @@
+import type { IncomingMessage, Server, ServerResponse } from "node:http";
+import type { Socket } from "node:net";
+import { Readable } from "node:stream";
+import { setTimeout } from "node:timers/promises";
+import type { Incoming } from "@/lib/api/definition";
+import { errorReply, jsonReply, type Reply } from "@/lib/api/reply";
+import { SECOND_MS, SMALL_BODY_BYTES } from "@/lib/core/limits";
+import type { App } from "@/lib/workspace/app";
+import type { Config } from "./config";
+import { awaitConnection } from "./connections";
+import { type Handler, lazyNext, withConsoleHeaders } from "./console";
+import { senderOf } from "./fairness/sender";
+import { type Call, Shares } from "./fairness/shares";
+import { NodeIncoming, send } from "./node-adapter";
+import { type Match, matchRoute, serveMcp } from "./router";
+
+const API_PATH = /^\/v\d+(?:\/|$)/;
+/** A refusal costs nearly as much as a read, so a flood that got them at once would go on as before. */
+const REFUSAL_DELAY_MS = SECOND_MS;
+
+/** Takes each request to the API, to MCP or to the console, within its sender's share. */
+export class Dispatcher {
+  private readonly shares = new Shares();
+  private readonly delayed = new WeakSet<Socket>();
+  private readonly next: Handler;
+  private readonly console: Handler;
+
+  constructor(
+    private readonly app: App,
+    private readonly config: Config,
+    server: Server,
+  ) {
+    server.on("connection", () => this.shares.waves.noteConnection());
+    this.next = lazyNext(config, server);
+    this.console = withConsoleHeaders(this.next, config);
+  }
+
+  /** It never throws. */
+  async handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const { app, config } = this;
+    const { url = "", method = "" } = request;
+    const queryStart = url.indexOf("?");
+    const path = queryStart < 0 ? url : url.slice(0, queryStart);
+    const query = url.slice(path.length + 1);
+    let call: Call | undefined;
+    try {
+      if (!response.socket) await awaitConnection(response);
+      const target = this.targetOf(method, path);
+      if (target === "health") return send(app, response, jsonReply(200, { status: "ok" }));
+      const route = typeof target === "string" ? undefined : target.route;
+      const waits = route?.definition.waits || route?.definition.event;
+      call = this.shares.open(senderOf(request.headers, query), !waits);
+      await call.turn();
+      if (target === "console") return await this.console(request, response);
+      if (route && config.routesThroughNext) {
+        if (request.headers.expect) response.writeContinue();
+        return await this.next(request, response);
+      }
+      const params = target === "mcp" ? {} : target.params;
+      const incoming: Incoming = new NodeIncoming(request, response, params, query);
+      if (!request.complete) incoming.makeRoom = call.makeRoom.bind(call);
+      // Nothing here tells a tool's long poll from its other calls.
+      if (!route) call.rest();
+      const reply = await (route?.serve ?? serveMcp)(app, incoming);
+      send(app, response, reply);
+      if (holdUntilRead(call, response, reply)) call = undefined;
+    } catch (error) {
+      const reply = errorReply(app, error);
+      if (reply.status === 429) await this.delay(request.socket);
+      if (response.headersSent) response.destroy();
+      else send(app, response, reply);
+    } finally {
+      call?.close();
+    }
+  }
+
+  private targetOf(method: string, path: string): Match | "mcp" | "health" | "console" {
+    if (path === "/mcp" || path === "/mcp/") return "mcp";
+    const isRead = method === "GET" || method === "HEAD";
+    if (isRead && !API_PATH.test(path)) return path === "/healthz" ? "health" : "console";
+    if (this.config.isDev && path.startsWith("/_")) return "console";
+    return matchRoute(method, path);
+  }
+
+  /** Refusals behind a delayed one queue at once, since only that makes Node stop reading. */
+  private async delay(socket: Socket): Promise<void> {
+    if (this.delayed.has(socket)) return;
+    this.delayed.add(socket);
+    await setTimeout(REFUSAL_DELAY_MS);
+    this.delayed.delete(socket);
+  }
+}
+
+/** Keeps a call open until its answer has gone out, unless that is small or gone already. */
+function holdUntilRead(call: Call, response: ServerResponse, { body }: Reply): boolean {
+  const isStream = body instanceof Readable;
+  if (response.closed || !(isStream || response.writableLength > SMALL_BODY_BYTES)) return false;
+  call.awaitReader(isStream ? 0 : response.writableLength);
+  response.once("close", () => call.close());
+  return true;
+}
