@@ -1,5 +1,6 @@
 import { MINUTE_MS } from "@/lib/core/limits";
 import type { Tool } from "@/lib/core/tools";
+import type { Reader } from "@/lib/store/store";
 import { callerOfId, requireTools } from "@/lib/workspace/callers";
 import { ACCESS_TOPIC, listen } from "@/lib/workspace/signals";
 import { loadPrimitive, type PrimitiveContext, requireUnpaused } from "./rows";
@@ -29,11 +30,6 @@ export class Waiter {
     for (const signal of this.endings) signal.addEventListener("abort", this.wake);
   }
 
-  /** Nothing has happened since the last wait ended. */
-  get isUpToDate(): boolean {
-    return !this.hasNews;
-  }
-
   /** From now on, any change of the primitive is news: a write, a restore, a pause or a delete. */
   followData(): void {
     if (this.stopFollowing) return;
@@ -46,17 +42,19 @@ export class Waiter {
    * the server is stopping. If access has ended, it fails as a new request would.
    */
   async wait(until = Number.POSITIVE_INFINITY): Promise<boolean> {
-    const { app, caller, primitive } = this.ctx;
     await this.doze(until);
     if (this.endings.some((signal) => signal.aborted)) return false;
     this.hasNews = false;
-    await app.store.read(async (tx) => {
-      const current = await callerOfId(tx, caller.id, app.now());
-      const found = await loadPrimitive(tx, primitive.id, current);
-      requireTools(current, this.tools);
-      requireUnpaused(found);
-    });
+    await this.ctx.app.store.read((tx) => this.requireAccess(tx));
     return true;
+  }
+
+  async requireAccess(tx: Reader): Promise<void> {
+    const { app, caller, primitive } = this.ctx;
+    const current = await callerOfId(tx, caller.id, app.now());
+    const found = await loadPrimitive(tx, primitive.id, current);
+    requireTools(current, this.tools);
+    requireUnpaused(found);
   }
 
   /** The sleep of `wait` alone, with no check. It leaves the news for `wait` to find. */

@@ -1,12 +1,15 @@
-import { loadPrimitive, requireUnpaused } from "@/lib/primitives/rows";
+import type { Reader } from "@/lib/store/store";
 import { type App, defineService } from "@/lib/workspace/app";
 import { listen } from "@/lib/workspace/signals";
 import { eventsOf, type News, readNews } from "./news";
 
 export interface Subscriber {
   readonly prefix: string;
+  /** The id of its API key. */
+  readonly keyId: string;
   /** The id up to which it has been told. The feed moves it on. */
   after: number;
+  requireAccess(tx: Reader): Promise<void>;
   /** False means that it can take no more for now. */
   send(events: Buffer): boolean;
   /** The feed has let go of it, and it must find out why by itself. */
@@ -53,20 +56,39 @@ class Feed {
   private async catchUp(): Promise<void> {
     while (this.hasNews && this.subscribers.size > 0) {
       this.hasNews = false;
-      const news = await this.app.store.read(async (tx) => {
-        requireUnpaused(await loadPrimitive(tx, this.primitive));
-        return readNews(tx, this.primitive, this.after);
+      await this.app.store.read(async (tx) => {
+        const news = await readNews(tx, this.primitive, this.after);
+        this.hasNews ||= news.hasMore;
+        this.deliver(news, await this.checkKeys(tx));
       });
-      this.hasNews ||= news.hasMore;
-      this.deliver(news);
     }
     this.isReading = false;
   }
 
-  private deliver({ rows, last }: News): void {
+  /**
+   * By key, whether it may still watch. It is asked in the read that finds the news, since word
+   * of a revocation on another server may come late.
+   */
+  private async checkKeys(tx: Reader): Promise<Map<string, boolean>> {
+    const isAdmitted = new Map<string, boolean>();
+    // More subscribers may join during a round of checks.
+    for (;;) {
+      const checks: Promise<unknown>[] = [];
+      for (const subscriber of this.subscribers) {
+        const { keyId } = subscriber;
+        if (isAdmitted.has(keyId)) continue;
+        isAdmitted.set(keyId, false);
+        checks.push(subscriber.requireAccess(tx).then(() => isAdmitted.set(keyId, true)));
+      }
+      if (checks.length === 0) return isAdmitted;
+      await Promise.allSettled(checks);
+    }
+  }
+
+  private deliver({ rows, last }: News, isAdmitted: Map<string, boolean>): void {
     const byPrefix = new Map<string, Buffer>();
     for (const subscriber of this.subscribers) {
-      const { prefix, after } = subscriber;
+      const { prefix, keyId, after } = subscriber;
       // One that has just joined may have read some of these by itself.
       const isAhead = after > this.after;
       const events = isAhead
@@ -76,7 +98,8 @@ class Feed {
           )
         : (byPrefix.get(prefix) ?? eventsOf(rows, prefix));
       if (!isAhead) byPrefix.set(prefix, events);
-      if (events.length > 0 && !subscriber.send(events)) this.drop(subscriber);
+      const isTold = isAdmitted.get(keyId) && (events.length === 0 || subscriber.send(events));
+      if (!isTold) this.drop(subscriber);
       else subscriber.after = Math.max(after, last);
     }
     this.after = last;

@@ -6,6 +6,7 @@ import { Pace } from "@/lib/core/pace";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
 import { typeNamed } from "@/lib/primitives/type-definition";
 import { Waiter } from "@/lib/primitives/waiter";
+import type { Reader } from "@/lib/store/store";
 import { type Subscriber, subscribe } from "./feed";
 import { boundsCell, eventsOf, readNews, requireNoGap } from "./news";
 
@@ -35,11 +36,16 @@ class Watcher implements Subscriber {
     this.waiter = new Waiter(ctx, typeNamed(ctx.app, ctx.primitive.type).listTools, callerLeft);
   }
 
+  get keyId(): string {
+    return this.ctx.caller.id;
+  }
+
+  requireAccess(tx: Reader): Promise<void> {
+    return this.waiter.requireAccess(tx);
+  }
+
   send(events: Buffer): boolean {
-    const { app, caller } = this.ctx;
-    const hasExpired = caller.expires_at !== null && caller.expires_at <= app.now();
-    // After a change of any key, nothing goes out until access has been checked again.
-    if (hasExpired || !this.waiter.isUpToDate || this.sink.isFull) return false;
+    if (this.sink.isFull) return false;
     this.sink.write(events);
     return true;
   }
@@ -75,6 +81,7 @@ class Watcher implements Subscriber {
   private async readAlone(): Promise<boolean> {
     const { app, primitive } = this.ctx;
     const { rows, last, hasMore } = await app.store.read(async (tx) => {
+      await this.requireAccess(tx);
       if (this.mayHaveGap) await requireNoGap(tx, this.after);
       return readNews(tx, primitive.id, this.after);
     });
