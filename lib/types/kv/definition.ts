@@ -1,4 +1,5 @@
 import { MAX_IMPORT_BYTES } from "@/lib/core/limits";
+import { TYPE_TOOLS } from "@/lib/core/type-tools";
 import { copyItem } from "@/lib/primitives/items";
 import { diffOfItems } from "@/lib/primitives/time-travel/diff";
 import { mergeOfItems } from "@/lib/primitives/time-travel/merge";
@@ -10,11 +11,10 @@ import { importKv } from "./import";
 
 export const kv: TypeDefinition = {
   name: "kv",
-  readTool: "kv_get",
-  listTools: ["kv_get", "kv_list"],
+  ...TYPE_TOOLS.kv,
   diff: diffOfItems(entryOf),
   merge: mergeOfItems({
-    tools: ["kv_get", "kv_set", "kv_delete"],
+    tools: TYPE_TOOLS.kv.mergeTools,
     write: copyItem,
     remove: applyDelete,
   }),
