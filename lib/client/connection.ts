@@ -140,15 +140,17 @@ export class Connection {
       try {
         const answer = await this.#transport({ method, path, headers, body, signal });
         if (answer.status < 300 || answer.status === 304) return await read(answer);
-        throw errorOfAnswer(answer.status, await answer.text());
+        const refusal = errorOfAnswer(answer.status, await answer.text());
+        refusal.retryAfterMs = Number(answer.headers["retry-after"]) * 1000 || undefined;
+        throw refusal;
       } catch (cause) {
         signal?.throwIfAborted();
         if (sourceError) throw sourceError;
         const error = cause instanceof PrimitivesError ? cause : unreachable(this.url, cause);
         const mayRepeat = repeat === "unsafe" ? wasTurnedAway(error) : isPassing(error);
         if (!mayRepeat || failures >= retries) throw error;
+        await backOff(failures, signal, error);
       }
-      await backOff(failures, signal);
     }
   }
 }

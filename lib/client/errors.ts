@@ -6,6 +6,8 @@ export type ErrorCode = ErrorAnswer["error"]["code"] | "unreachable" | "bad_answ
 
 export class PrimitivesError<Code extends ErrorCode = ErrorCode> extends Error {
   override readonly name = "PrimitivesError";
+  /** How long the server asked the caller to wait before trying again. */
+  retryAfterMs?: number;
 
   constructor(
     readonly code: Code,

@@ -2,6 +2,7 @@ import { hasCode, PrimitivesError, systemCode } from "./errors";
 
 const FIRST_PAUSE_MS = 200;
 const MAX_PAUSE_MS = 5000;
+const MAX_ASKED_PAUSE_MS = 60_000;
 
 /** Whether the same call may well succeed in a moment. */
 export function isPassing(error: unknown): boolean {
@@ -30,8 +31,16 @@ export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
   });
 }
 
-/** Twice as long after each failure, and varied so that clients do not all return at once. */
-export function backOff(earlierFailures: number, signal?: AbortSignal): Promise<void> {
+/**
+ * Twice as long after each failure, and varied so that clients do not all return at once. That
+ * comes on top of any wait that the last error asks for.
+ */
+export function backOff(
+  earlierFailures: number,
+  signal?: AbortSignal,
+  error?: unknown,
+): Promise<void> {
+  const asked = (error instanceof PrimitivesError && error.retryAfterMs) || 0;
   const longest = Math.min(FIRST_PAUSE_MS * 2 ** earlierFailures, MAX_PAUSE_MS);
-  return sleep(longest * (0.5 + Math.random() / 2), signal);
+  return sleep(Math.min(asked, MAX_ASKED_PAUSE_MS) + longest * (0.5 + Math.random() / 2), signal);
 }

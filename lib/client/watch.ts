@@ -96,12 +96,14 @@ export class Watch implements AsyncIterable<Change> {
     const piece = await this.reader?.read().catch(() => undefined);
     clearTimeout(silence);
     if (piece?.value !== undefined) return this.parse(piece.value);
+    let lastError: unknown;
     for (let failures = 0; !this.signal.aborted; failures++) {
       try {
-        await backOff(failures, this.signal);
+        await backOff(failures, this.signal, lastError);
         return await this.connect();
       } catch (error) {
         if (!isPassing(error) && !this.signal.aborted) throw error;
+        lastError = error;
       }
     }
   }

@@ -2,27 +2,33 @@ import { insertLooseBlob } from "@/lib/store/queries/blobs";
 import {
   type Body,
   type Columns,
-  deletePlainRecord,
+  deletePlainRecordsAbove,
   deleteRecord,
   deleteRecordsAbove,
   insertRecord,
   type RecordId,
   type RecordRemoval,
+  selectRecordAbove,
   updateRecord,
 } from "@/lib/store/queries/records";
 import type { LineRow } from "@/lib/store/schema/history";
 import type { Writer } from "@/lib/store/store";
 import { countRows, loadAncestors, loadLine, type Point } from "./lines";
-import { isLive } from "./look-up";
-import { type Entry, View } from "./view";
+import { lookUp, lookUpEach } from "./look-up";
+import { type Entry, liveValue, View } from "./view";
+
+/** A key starts with an ASCII letter or sign, and holds no U+0000; nor does a text body. */
+export interface NewEntry extends Entry {
+  /** The hash of a blob to keep for as long as any view has this value. */
+  blob?: string;
+}
+
+type Row = RecordId & Columns;
 
 function rowOf(
   { id: line, epoch }: LineRow,
-  key: string,
-  meta: string | null,
-  body: Body,
-  blob?: string,
-): RecordId & Columns {
+  { key, meta, body, blob }: Omit<NewEntry, "meta"> & { meta: string | null },
+): Row {
   const text = typeof body === "string" ? body : null;
   const bytes = typeof body === "string" ? null : body;
   return { line, key, epoch, meta, text, bytes, blob_hash: blob ?? null };
@@ -42,32 +48,22 @@ export class Head extends View {
     return [newest, ...(await loadAncestors(this.tx, this.line))];
   }
 
-  /**
-   * A key starts with an ASCII letter or sign, and holds no U+0000; nor does a text body.
-   * `blob` is the hash of a blob to keep for as long as any view has this value.
-   */
-  async put(key: string, meta: string, body: Body = null, blob?: string): Promise<void> {
-    const line = await loadLine(this.tx, this.line);
-    await countRows(this.tx, line.id, await this.write(line, rowOf(line, key, meta, body, blob)));
+  put(key: string, meta: string, body: Body = null, blob?: string): Promise<void> {
+    return this.putAll([{ key, meta, body, blob }]);
   }
 
-  async putAll(entries: readonly Entry[]): Promise<void> {
+  async putAll(entries: readonly NewEntry[]): Promise<void> {
     const line = await loadLine(this.tx, this.line);
-    let added = 0;
-    for (const { key, meta, body } of entries) {
-      added += await this.write(line, rowOf(line, key, meta, body));
-    }
-    await countRows(this.tx, line.id, added);
+    await this.write(
+      line,
+      entries.map((entry) => rowOf(line, entry)),
+    );
   }
 
   /** A faster `putAll`, for keys that have never been used, such as those that hold a new id. */
-  async addAll(entries: readonly Entry[]): Promise<void> {
+  async addAll(entries: readonly NewEntry[]): Promise<void> {
     const line = await loadLine(this.tx, this.line);
-    let added = 0;
-    for (const { key, meta, body } of entries) {
-      added += await this.tx.run(insertRecord, rowOf(line, key, meta, body));
-    }
-    await countRows(this.tx, line.id, added);
+    await this.insert(entries.map((entry) => rowOf(line, entry)));
   }
 
   delete(key: string): Promise<void> {
@@ -77,39 +73,66 @@ export class Head extends View {
   async deleteAll(keys: readonly string[]): Promise<void> {
     const { tx } = this;
     const line = await loadLine(tx, this.line);
-    const { id, epoch, held_epoch } = line;
-    const beneath = await chainBeneath(tx, id, held_epoch + 1);
-    const hasOneUnheldEpoch = held_epoch === epoch - 1;
-    let added = 0;
-    for (const key of keys) {
-      // A fold under way may yet bring in a row, or take away the tombstone, beneath this key.
-      if (line.is_receiving_fold || (beneath.length > 0 && (await isLive(tx, beneath, key)))) {
-        added += await this.write(line, rowOf(line, key, null, null));
-      } else if (hasOneUnheldEpoch && (await tx.run(deletePlainRecord, { line: id, key, epoch }))) {
-        added--;
-      } else {
-        await this.dropUnheld(line, key);
-      }
-    }
-    await countRows(tx, id, added);
+    // A fold under way may yet bring in a row, or take away the tombstone, beneath any key.
+    const isCovering = line.is_receiving_fold
+      ? keys.map(() => true)
+      : await lookUpEach(
+          tx,
+          await chainBeneath(tx, line.id, line.held_epoch + 1),
+          keys,
+          "meta",
+        ).then((rows) => rows.map(liveValue));
+    const tombstones = keys
+      .filter((_, index) => isCovering[index])
+      .map((key) => rowOf(line, { key, meta: null, body: null }));
+    await this.write(line, tombstones);
+    await this.dropUnheld(
+      line,
+      keys.filter((_, index) => !isCovering[index]),
+    );
   }
 
-  private dropUnheld({ id, held_epoch }: LineRow, key: string): Promise<void> {
-    return dropRows(this.tx, deleteRecordsAbove, { line: id, key, epoch: held_epoch });
+  /** An update and then an insert rather than an upsert, because folds need the line's size. */
+  private async write(line: LineRow, rows: Row[]): Promise<void> {
+    const updated = await this.tx.runEach(updateRecord, rows);
+    if (!updated.includes(0)) return;
+    const added = rows.filter((_, index) => updated[index] === 0);
+    if (!hasOneUnheldEpoch(line))
+      await this.dropUnheld(
+        line,
+        added.map(({ key }) => key),
+      );
+    await this.insert(added);
   }
 
-  /** Returns how many rows it inserted, which the caller must count. */
-  private async write(line: LineRow, row: RecordId & Columns): Promise<number> {
-    // Two statements rather than an upsert, because folds need to know the line's size.
-    if ((await this.tx.run(updateRecord, row)) > 0) return 0;
-    if (line.held_epoch < line.epoch - 1) await this.dropUnheld(line, row.key);
-    if ((await this.tx.run(insertRecord, row)) === 0) {
-      // The row in the way names a blob.
-      await dropRows(this.tx, deleteRecord, row);
-      await this.tx.run(insertRecord, row);
+  private async insert(rows: Row[]): Promise<void> {
+    const { tx } = this;
+    const inserted = await tx.runEach(insertRecord, rows);
+    // A row that is in the way names a blob, or its key is in the list twice.
+    for (const row of rows.filter((_, index) => inserted[index] === 0)) {
+      await dropRows(tx, deleteRecord, row);
+      await tx.run(insertRecord, row);
     }
-    return 1;
+    await countRows(tx, this.line, rows.length);
   }
+
+  /** Drops the rows of these keys that only the head can see. */
+  private async dropUnheld(line: LineRow, keys: readonly string[]): Promise<void> {
+    const { tx } = this;
+    const ids = keys.map((key) => ({ line: line.id, key, epoch: line.held_epoch }));
+    const dropped = await tx.runEach(deletePlainRecordsAbove, ids);
+    await countRows(tx, line.id, -dropped.reduce((sum, count) => sum + count, 0));
+    // Any row that is left names a blob.
+    const unsure = hasOneUnheldEpoch(line) ? ids.filter((_, index) => dropped[index] === 0) : ids;
+    const left = await tx.oneEach(selectRecordAbove, unsure);
+    for (const id of unsure.filter((_, index) => left[index])) {
+      await dropRows(tx, deleteRecordsAbove, id);
+    }
+  }
+}
+
+function hasOneUnheldEpoch({ epoch, held_epoch }: LineRow): boolean {
+  return held_epoch >= epoch - 1;
 }
 
 /** The one way in which rows go, so that clean-up hears of every blob that they named. */
@@ -131,5 +154,7 @@ export async function isLiveBeneath(
   epoch: number,
   key: string,
 ): Promise<boolean> {
-  return isLive(tx, await chainBeneath(tx, line, epoch), key);
+  return (
+    liveValue(await lookUp(tx, await chainBeneath(tx, line, epoch), key, "meta")) !== undefined
+  );
 }

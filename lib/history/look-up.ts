@@ -4,30 +4,40 @@ import type { Point } from "./lines";
 
 export type Part = "whole" | "meta";
 
-const PARAM_NAMES = lookUps.map((_, step) => [`line${step}`, `epoch${step}`] as const);
+/** The query for as much of a chain as one statement covers. */
+function queryFor(chain: readonly Point[], part: Part): (typeof lookUps)[number][Part] {
+  return (lookUps[Math.min(chain.length, LINES_PER_LOOKUP) - 1] as (typeof lookUps)[number])[part];
+}
+
+function paramsFor(chain: readonly Point[], key: string): (string | number)[] {
+  const params: (string | number)[] = [key];
+  for (const { line, epoch } of chain) params.push(line, epoch);
+  return params;
+}
 
 /** The nearest row of a key along a chain, which may be a tombstone. */
-export async function lookUp(
+export function lookUp(
   tx: Reader,
   chain: readonly Point[],
   key: string,
   part: Part,
 ): Promise<RecordValue | undefined> {
-  for (let from = 0; from < chain.length; from += LINES_PER_LOOKUP) {
-    const count = Math.min(chain.length - from, LINES_PER_LOOKUP);
-    const params: Record<string, unknown> = { key };
-    for (let step = 0; step < count; step++) {
-      const [lineName, epochName] = PARAM_NAMES[step] as (typeof PARAM_NAMES)[number];
-      const { line, epoch } = chain[from + step] as Point;
-      params[lineName] = line;
-      params[epochName] = epoch;
-    }
-    const found = await tx.one((lookUps[count - 1] as (typeof lookUps)[number])[part], params);
-    if (found) return found;
-  }
-  return undefined;
+  return chain.length > 0 && chain.length <= LINES_PER_LOOKUP
+    ? tx.one(queryFor(chain, part), paramsFor(chain, key))
+    : lookUpEach(tx, chain, [key], part).then(([found]) => found);
 }
 
-export async function isLive(tx: Reader, chain: readonly Point[], key: string): Promise<boolean> {
-  return typeof (await lookUp(tx, chain, key, "meta"))?.meta === "string";
+export async function lookUpEach(
+  tx: Reader,
+  chain: readonly Point[],
+  keys: readonly string[],
+  part: Part,
+): Promise<(RecordValue | undefined)[]> {
+  if (chain.length === 0 || keys.length === 0) return keys.map(() => undefined);
+  const params = keys.map((key) => paramsFor(chain, key));
+  const near = await tx.oneEach(queryFor(chain, part), params);
+  if (chain.length <= LINES_PER_LOOKUP) return near;
+  const missing = keys.filter((_, index) => !near[index]);
+  const far = (await lookUpEach(tx, chain.slice(LINES_PER_LOOKUP), missing, part)).values();
+  return near.map((found) => found ?? far.next().value);
 }

@@ -1,9 +1,9 @@
 import { Pace } from "@/lib/core/pace";
-import type { Body } from "@/lib/store/queries/records";
+import type { Body, RecordValue } from "@/lib/store/queries/records";
 import type { Reader } from "@/lib/store/store";
 import { LineCursor, needsFetch, type ScanOptions, takeNext } from "./line-cursor";
 import { loadAncestors, loadLine, type Point, publishedPoint } from "./lines";
-import { lookUp, type Part } from "./look-up";
+import { lookUp, lookUpEach, type Part } from "./look-up";
 
 export type { Body, Part, ScanOptions };
 
@@ -17,6 +17,11 @@ export interface Entry extends Value {
   key: string;
 }
 
+/** Nothing, for a tombstone. */
+export function liveValue(row: RecordValue | undefined): Value | undefined {
+  return row?.meta === null ? undefined : (row as Value | undefined);
+}
+
 /** An ordered map, read through one transaction. */
 export abstract class View {
   constructor(readonly tx: Reader) {}
@@ -26,20 +31,19 @@ export abstract class View {
 
   /** With "meta", the body is left unread and null. */
   async get(key: string, part: Part = "whole"): Promise<Value | undefined> {
-    const found = await lookUp(this.tx, await this.chain(), key, part);
-    return found?.meta === null ? undefined : (found as Value | undefined);
+    return liveValue(await lookUp(this.tx, await this.chain(), key, part));
+  }
+
+  async getEach(keys: readonly string[], part: Part = "whole"): Promise<(Value | undefined)[]> {
+    return (await lookUpEach(this.tx, await this.chain(), keys, part)).map(liveValue);
   }
 
   /** The values of those keys that have one. */
   async getAll(keys: readonly string[], part: Part = "whole"): Promise<Entry[]> {
-    const chain = await this.chain();
-    const entries: Entry[] = [];
-    for (const key of keys) {
-      const found = await lookUp(this.tx, chain, key, part);
-      if (typeof found?.meta === "string")
-        entries.push({ key, meta: found.meta, body: found.body });
-    }
-    return entries;
+    const values = await this.getEach(keys, part);
+    return values.flatMap((value, index) =>
+      value ? { key: keys[index] as string, ...value } : [],
+    );
   }
 
   async getMeta(key: string): Promise<string | undefined> {

@@ -2,7 +2,7 @@ import { Readable } from "node:stream";
 import { expect, test } from "vitest";
 import { withTempPrimitive } from "@/lib/testing/temp-primitive";
 import { kv } from "@/lib/types/kv/definition";
-import { setKey } from "@/lib/types/kv/set";
+import { setKey } from "@/lib/types/kv/write";
 import { importPrimitive } from "./import";
 import type { Importer } from "./type-definition";
 

@@ -3,7 +3,8 @@
 // letter is a type's own.
 import { ApiError, quote } from "@/lib/core/errors";
 import { type KeyRange, narrowRange, prefixRange, sortableNumber } from "@/lib/core/key-order";
-import type { Body, View } from "@/lib/history/view";
+import type { NewEntry } from "@/lib/history/head";
+import type { Body, Part, Value, View } from "@/lib/history/view";
 import type { Draft } from "./draft";
 
 export const ITEM_PREFIX = "i";
@@ -73,32 +74,62 @@ function expiryKey(item: Item | undefined): string | undefined {
   return EXPIRY_PREFIX + sortableNumber(item.expires_at) + item.key;
 }
 
+function slotOf<Attrs>(key: string, found: Value | undefined, now: number): Slot<Attrs> {
+  const stored = found && decodeItem<Attrs>(key, found.meta, found.body);
+  return { key, stored, live: stored && isLive(stored, now) ? stored : undefined };
+}
+
 export async function readSlot<Attrs>(
   view: View,
   key: string,
   now: number,
-  part: "whole" | "meta",
+  part: Part,
 ): Promise<Slot<Attrs>> {
-  const found = await view.get(ITEM_PREFIX + key, part);
-  const stored = found && decodeItem<Attrs>(key, found.meta, found.body);
-  return { key, stored, live: stored && isLive(stored, now) ? stored : undefined };
+  return slotOf(key, await view.get(ITEM_PREFIX + key, part), now);
+}
+
+export async function readSlots<Attrs>(
+  view: View,
+  keys: readonly string[],
+  now: number,
+  part: Part,
+): Promise<Slot<Attrs>[]> {
+  const found = await view.getEach(
+    keys.map((key) => ITEM_PREFIX + key),
+    part,
+  );
+  return keys.map((key, index) => slotOf(key, found[index], now));
 }
 
 export async function getItem<Attrs>(
   view: View,
   key: string,
   now: number,
-  part: "whole" | "meta" = "whole",
+  part: Part = "whole",
 ): Promise<Item<Attrs> | undefined> {
-  return (await readSlot<Attrs>(view, key, now, part)).live;
+  return slotOf<Attrs>(key, await view.get(ITEM_PREFIX + key, part), now).live;
 }
 
 export function findSlot<Attrs>(
   draft: Draft,
   key: string,
-  part: "whole" | "meta" = "meta",
+  part: Part = "meta",
 ): Promise<Slot<Attrs>> {
   return readSlot(draft.head, key, draft.now, part);
+}
+
+/** One slot for each different key. */
+export function findSlots<Attrs>(
+  draft: Draft,
+  keys: readonly string[],
+  part: Part = "meta",
+): Promise<Slot<Attrs>[]> {
+  return readSlots(draft.head, [...new Set(keys)], draft.now, part);
+}
+
+/** The slot of a live item that has just been read or written. */
+export function slotHolding<Attrs>(item: Item<Attrs>): Slot<Attrs> {
+  return { key: item.key, stored: item, live: item };
 }
 
 /** The range of the records that hold these items. */
@@ -150,29 +181,78 @@ export function requireVersion(
   );
 }
 
+/** Changes to many items, which reach the store together. Until `apply`, reads do not see them. */
+export class ItemChanges {
+  /** The last word on each record: its new value, or just its key if it goes. */
+  private readonly records = new Map<string, NewEntry | string>();
+
+  constructor(private readonly draft: Draft) {}
+
+  /** Stores an item under a new version. The slot is out of date afterwards. */
+  put<Attrs>(
+    { key, stored, live }: Slot,
+    { size, expires_at, attrs, body, blob }: ItemContent<Attrs>,
+    imported?: Partial<Stamps>,
+  ): Item<Attrs> {
+    const { draft } = this;
+    const { now, totals } = draft;
+    draft.countStored(stored ? 0 : 1, size - (stored?.size ?? 0));
+    const version = imported?.version ?? draft.nextVersion();
+    const created_at = imported?.created_at ?? live?.created_at ?? now;
+    const updated_at = imported?.updated_at ?? now;
+    draft.reserveVersion(version);
+    const item = { key, version, created_at, updated_at, expires_at, size, attrs, body, blob };
+    this.write({ key: ITEM_PREFIX + key, meta: encodeMeta(item), body, blob });
+
+    const oldExpiry = expiryKey(stored);
+    const newExpiry = expiryKey(item);
+    if (oldExpiry === newExpiry) return item;
+    if (oldExpiry) this.erase(oldExpiry);
+    if (newExpiry) this.write({ key: newExpiry, meta: "", body: null });
+    if (expires_at !== null) totals.dueAt = Math.min(expires_at, totals.dueAt ?? expires_at);
+    return item;
+  }
+
+  /** Tells whether the item was live. */
+  remove({ key, stored, live }: Slot): boolean {
+    if (!stored) return false;
+    this.draft.count(-1, -stored.size);
+    this.erase(ITEM_PREFIX + key);
+    const expiry = expiryKey(stored);
+    if (expiry) this.erase(expiry);
+    return live !== undefined;
+  }
+
+  async apply(): Promise<void> {
+    const erased: string[] = [];
+    const written: NewEntry[] = [];
+    for (const record of this.records.values()) {
+      if (typeof record === "string") erased.push(record);
+      else written.push(record);
+    }
+    if (erased.length > 0) await this.draft.head.deleteAll(erased);
+    if (written.length > 0) await this.draft.head.putAll(written);
+  }
+
+  private write(entry: NewEntry): void {
+    this.records.set(entry.key, entry);
+  }
+
+  private erase(key: string): void {
+    this.records.set(key, key);
+  }
+}
+
 /** Stores an item under a new version. The slot is out of date afterwards. */
 export async function putItem<Attrs>(
   draft: Draft,
-  { key, stored, live }: Slot,
-  { size, expires_at, attrs, body, blob }: ItemContent<Attrs>,
+  slot: Slot,
+  content: ItemContent<Attrs>,
   imported?: Partial<Stamps>,
 ): Promise<Item<Attrs>> {
-  const { head, now, totals } = draft;
-  draft.countStored(stored ? 0 : 1, size - (stored?.size ?? 0));
-  const {
-    version = draft.nextVersion(),
-    created_at = live?.created_at ?? now,
-    updated_at = now,
-  } = imported ?? {};
-  draft.reserveVersion(version);
-  const item = { key, version, created_at, updated_at, expires_at, size, attrs, body, blob };
-  await head.put(ITEM_PREFIX + key, encodeMeta(item), body, blob);
-
-  const [oldExpiry, newExpiry] = [expiryKey(stored), expiryKey(item)];
-  if (oldExpiry === newExpiry) return item;
-  if (oldExpiry) await head.delete(oldExpiry);
-  if (newExpiry) await head.put(newExpiry, "");
-  if (expires_at !== null) totals.dueAt = Math.min(expires_at, totals.dueAt ?? expires_at);
+  const changes = new ItemChanges(draft);
+  const item = changes.put(slot, content, imported);
+  await changes.apply();
   return item;
 }
 
@@ -181,12 +261,15 @@ export async function copyItem(draft: Draft, item: Item): Promise<Item> {
   return putItem(draft, await findSlot(draft, item.key), item);
 }
 
+/** Takes slots of different keys, and tells how many held a live item. */
+export async function removeItems(draft: Draft, slots: readonly Slot[]): Promise<number> {
+  const changes = new ItemChanges(draft);
+  const removed = slots.filter((slot) => changes.remove(slot));
+  await changes.apply();
+  return removed.length;
+}
+
 /** Tells whether a live item was removed. */
-export async function removeItem(draft: Draft, { key, stored, live }: Slot): Promise<boolean> {
-  if (!stored) return false;
-  draft.count(-1, -stored.size);
-  await draft.head.delete(ITEM_PREFIX + key);
-  const expiry = expiryKey(stored);
-  if (expiry) await draft.head.delete(expiry);
-  return live !== undefined;
+export async function removeItem(draft: Draft, slot: Slot): Promise<boolean> {
+  return (await removeItems(draft, [slot])) > 0;
 }

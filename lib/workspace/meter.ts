@@ -9,6 +9,26 @@ export function startOfHour(time: number): number {
   return time - (time % HOUR_MS);
 }
 
+/** In place of a primitive's id and a group's name, in the rows that count the whole workspace. */
+export const WHOLE_WORKSPACE = "";
+
+const ROWS_PER_WRITE = 500;
+
+function withWorkspaceRows(rows: UsageRow[]): UsageRow[] {
+  const sums = new Map<number, UsageRow>();
+  for (const { hour, operations, errors } of rows) {
+    const sum = sums.get(hour);
+    sums.set(hour, {
+      hour,
+      primitive: WHOLE_WORKSPACE,
+      group_name: WHOLE_WORKSPACE,
+      operations: operations + (sum?.operations ?? 0),
+      errors: errors + (sum?.errors ?? 0),
+    });
+  }
+  return [...rows, ...sums.values()];
+}
+
 /** Counts calls in memory, so that a read needs no write. A crash loses a few seconds of counts. */
 class Meter {
   private usage = new Map<number, Map<string, UsageRow>>();
@@ -48,19 +68,22 @@ class Meter {
   }
 
   private async write(): Promise<void> {
-    const { lastUses } = this;
     const rows = [...this.usage.values()].flatMap((hour) => [...hour.values()]);
-    if (rows.length === 0 && lastUses.size === 0) return;
+    const uses = Array.from(this.lastUses, ([id, at]) => ({ id, at }));
     this.usage = new Map();
     this.lastUses = new Map();
     try {
-      await this.app.store.write(async (tx) => {
-        for (const row of rows) await tx.run(addUsage, row);
-        for (const [id, at] of lastUses) await tx.run(updateLastUse, { id, at });
-      });
+      while (rows.length > 0 || uses.length > 0) {
+        await this.app.store.write(async (tx) => {
+          await tx.runEach(addUsage, withWorkspaceRows(rows.slice(-ROWS_PER_WRITE)));
+          await tx.runEach(updateLastUse, uses.slice(-ROWS_PER_WRITE));
+        });
+        rows.splice(-ROWS_PER_WRITE);
+        uses.splice(-ROWS_PER_WRITE);
+      }
     } catch (error) {
       for (const row of rows) this.add(row);
-      this.lastUses = new Map([...lastUses, ...this.lastUses]);
+      for (const { id, at } of uses) if (!this.lastUses.has(id)) this.lastUses.set(id, at);
       this.app.log.warn({ err: error }, "could not save usage");
     }
   }

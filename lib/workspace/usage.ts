@@ -5,7 +5,7 @@ import { deleteOldUsage, selectHourlyUsage } from "@/lib/store/queries/usage";
 import type { Reader } from "@/lib/store/store";
 import type { App } from "./app";
 import type { Context } from "./callers";
-import { meter, startOfHour } from "./meter";
+import { meter, startOfHour, WHOLE_WORKSPACE } from "./meter";
 import { loadTotals } from "./plans";
 import type { ReadUsage, UsageReport } from "./schemas";
 
@@ -20,7 +20,8 @@ export async function readUsage({ app }: Context, query: ReadUsage): Promise<Usa
   await meter(app).save();
   return app.store.read(async (tx) => {
     const since = startOfHour(query.since ?? app.now() - DAY_MS);
-    const data = await selectHourlyUsage(tx, { ...query, since });
+    const primitive = query.primitive ?? (query.group === undefined ? WHOLE_WORKSPACE : undefined);
+    const data = await selectHourlyUsage(tx, { ...query, primitive, since });
     return {
       data,
       operations: data.reduce((sum, hour) => sum + hour.operations, 0),

@@ -21,7 +21,7 @@ import { checkpoints, forkBases, undoPoints } from "@/lib/store/schema/time-trav
 import { contextFor, withTempPrimitive } from "@/lib/testing/temp-primitive";
 import { kv } from "@/lib/types/kv/definition";
 import { deleteKey } from "@/lib/types/kv/delete";
-import { setKey } from "@/lib/types/kv/set";
+import { setKey } from "@/lib/types/kv/write";
 import { createCheckpoint, deleteCheckpoint } from "./checkpoints";
 import { readDiff } from "./diff";
 import { restoreGroup } from "./group-history";

@@ -1,4 +1,4 @@
-import { type SQL, sql } from "drizzle-orm";
+import { type Placeholder, type SQL, sql } from "drizzle-orm";
 import { type Query, query } from "@/lib/store/query";
 import { records } from "@/lib/store/schema/history";
 
@@ -48,16 +48,19 @@ const raw = (value: number): SQL => sql.raw(String(value));
 const isExactly = sql`
   line = ${sql.placeholder("line")} and key = ${sql.placeholder("key")}
   and epoch = ${sql.placeholder("epoch")}`;
+const isAbove = sql`
+  line = ${sql.placeholder("line")} and key = ${sql.placeholder("key")}
+  and epoch > ${sql.placeholder("epoch")}`;
 const mark = sql`key, epoch, case when meta is null then 1 else 0 end as is_tombstone`;
 
-/** Takes `key`, and `line0`, `epoch0` and so on, nearest first. It stops at the first row. */
-function lookUp(depth: number, columns: SQL): Query<Record<string, unknown>, RecordValue> {
+/** Takes a key, then each point's line and epoch, nearest first. It stops at the first row. */
+function lookUp(depth: number, columns: SQL): Query<(string | number)[], RecordValue> {
+  const at = (index: number): Placeholder => sql.placeholder(String(index));
   const steps = Array.from(
     { length: depth },
     (_, step) => sql`
       select ${columns} from ${records}
-      where line = ${sql.placeholder(`line${step}`)} and key = ${sql.placeholder("key")}
-        and epoch <= ${sql.placeholder(`epoch${step}`)}
+      where line = ${at(2 * step + 1)} and key = ${at(0)} and epoch <= ${at(2 * step + 2)}
       order by epoch desc limit 1`,
   );
   const chained = steps.map((step) => sql`select * from (${step}) as step`);
@@ -157,8 +160,12 @@ export const insertRecord = query<RecordId & Columns>(
 );
 
 /** Several times faster than a delete that returns the blob, and like `updateRecord` it spares one. */
-export const deletePlainRecord = query<RecordId>(
-  () => sql`delete from ${records} where ${isExactly} and blob_hash is null`,
+export const deletePlainRecordsAbove = query<RecordId>(
+  () => sql`delete from ${records} where ${isAbove} and blob_hash is null`,
+);
+
+export const selectRecordAbove = query<RecordId, { epoch: number }>(
+  () => sql`select epoch from ${records} where ${isAbove} limit 1`,
 );
 
 export const deleteRecord: RecordRemoval = query(
@@ -167,9 +174,7 @@ export const deleteRecord: RecordRemoval = query(
 );
 
 export const deleteRecordsAbove: RecordRemoval = query(
-  (p) => sql`
-    delete from ${records} where line = ${p.line} and key = ${p.key} and epoch > ${p.epoch}
-    returning blob_hash`,
+  () => sql`delete from ${records} where ${isAbove} returning blob_hash`,
   ([hash]: [string | null]) => hash,
 );
 

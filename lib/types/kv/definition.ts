@@ -5,14 +5,14 @@ import { diffOfItems } from "@/lib/primitives/time-travel/diff";
 import { mergeOfItems } from "@/lib/primitives/time-travel/merge";
 import type { TypeDefinition } from "@/lib/primitives/type-definition";
 import { applyDelete } from "./delete";
-import { entryOf } from "./entries";
+import { describeEntry } from "./entries";
 import { exportKv } from "./export";
 import { importKv } from "./import";
 
 export const kv: TypeDefinition = {
   name: "kv",
   ...TYPE_TOOLS.kv,
-  diff: diffOfItems(entryOf),
+  diff: diffOfItems(describeEntry),
   merge: mergeOfItems({
     tools: TYPE_TOOLS.kv.mergeTools,
     write: copyItem,

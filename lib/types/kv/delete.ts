@@ -1,7 +1,15 @@
 import { keyAfter } from "@/lib/core/key-order";
 import { writeData } from "@/lib/primitives/data";
 import type { Draft } from "@/lib/primitives/draft";
-import { findSlot, removeItem, requireVersion, takeItems } from "@/lib/primitives/items";
+import {
+  findSlot,
+  findSlots,
+  removeItem,
+  removeItems,
+  requireVersion,
+  slotHolding,
+  takeItems,
+} from "@/lib/primitives/items";
 import { writeLarge } from "@/lib/primitives/large-write";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
 
@@ -21,29 +29,30 @@ export function deleteKey(
   ctx: PrimitiveContext,
   key: string,
   ifVersion?: number,
-): Promise<boolean> {
-  return writeData(ctx, { targets: [key] }, (draft) => applyDelete(draft, key, ifVersion));
+): Promise<{ deleted: boolean }> {
+  return writeData(ctx, { targets: [key] }, async (draft) => ({
+    deleted: await applyDelete(draft, key, ifVersion),
+  }));
 }
 
 export function deleteKeys(ctx: PrimitiveContext, keys: string[]): Promise<{ deleted: number }> {
-  return writeData(ctx, { targets: keys }, async (draft) => {
-    let deleted = 0;
-    for (const key of keys) if (await applyDelete(draft, key)) deleted++;
-    return { deleted };
-  });
+  return writeData(ctx, { targets: keys }, async (draft) => ({
+    deleted: await removeItems(draft, await findSlots(draft, keys)),
+  }));
 }
 
-export function deleteByPrefix(ctx: PrimitiveContext, prefix: string): Promise<number> {
+export function deleteByPrefix(
+  ctx: PrimitiveContext,
+  prefix: string,
+): Promise<{ deleted: number }> {
   return writeLarge(ctx, { targets: [prefix], covers: prefix }, async function* (first) {
     let deleted = 0;
     for (let draft = first, start = prefix; ; draft = yield) {
       const items = await takeItems(draft.head, { prefix, start }, draft.now, KEYS_PER_STEP);
-      for (const item of items) {
-        await removeItem(draft, { key: item.key, stored: item, live: item });
-        start = keyAfter(item.key);
-      }
-      deleted += items.length;
-      if (items.length < KEYS_PER_STEP) return deleted;
+      deleted += await removeItems(draft, items.map(slotHolding));
+      const last = items[KEYS_PER_STEP - 1];
+      if (!last) return { deleted };
+      start = keyAfter(last.key);
     }
   });
 }

@@ -16,7 +16,7 @@ export function contentOf(
 }
 
 /** It has a value only if the item was read with its body. */
-export function entryOf(item: Item<Encoding>): KvEntry {
+export function describeEntry(item: Item<Encoding>): KvEntry {
   const { key, body, attrs: encoding, version, expires_at, created_at, updated_at } = item;
   const json = Buffer.isBuffer(body) ? `"${body.toString("base64")}"` : body;
   const value = json === null ? undefined : new RawJson(json);

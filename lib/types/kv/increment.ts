@@ -3,7 +3,7 @@ import { writeData } from "@/lib/primitives/data";
 import type { Draft } from "@/lib/primitives/draft";
 import { findSlot, putItem } from "@/lib/primitives/items";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
-import { contentOf, entryOf } from "./entries";
+import { contentOf, describeEntry } from "./entries";
 import { fitsInt64, parseInt64 } from "./int64";
 import type { Increment, KvEntry } from "./schemas";
 
@@ -20,7 +20,7 @@ export async function applyIncrement(draft: Draft, input: Increment): Promise<Kv
   }
   const ttl = input.ttl ?? (slot.live ? undefined : input.ttl_if_new);
   const expiresAt = ttl ? draft.now + ttl : (slot.live?.expires_at ?? null);
-  return entryOf(await putItem(draft, slot, contentOf(key, String(current + by), expiresAt)));
+  return describeEntry(await putItem(draft, slot, contentOf(key, String(current + by), expiresAt)));
 }
 
 export function incrementKey(ctx: PrimitiveContext, input: Increment): Promise<KvEntry> {

@@ -6,7 +6,7 @@ import type { Operation } from "@/lib/primitives/time-travel/transaction";
 import { applyDelete } from "./delete";
 import { applyIncrement } from "./increment";
 import { Increment, setFields, toSetKey } from "./schemas";
-import { applySet } from "./set";
+import { applySet } from "./write";
 
 function onKey(
   { primitive, op, key }: Pick<Operation, "primitive" | "op"> & { key: string },

@@ -1,7 +1,7 @@
 import { dataCall } from "@/lib/api/access";
 import { route } from "@/lib/api/route";
 import { Expire, KvEntry } from "@/lib/types/kv/schemas";
-import { expireKey } from "@/lib/types/kv/set";
+import { expireKey } from "@/lib/types/kv/write";
 
 export const POST = route({
   summary: "Change a key's expiry",

@@ -20,5 +20,5 @@ export const DELETE = route({
   access: dataCall("kv", "kv_delete"),
   query: DeletePrefix,
   response: DeletedMany,
-  handle: async (ctx, { query }) => ({ deleted: await deleteByPrefix(ctx, query.prefix) }),
+  handle: (ctx, { query }) => deleteByPrefix(ctx, query.prefix),
 });

@@ -11,5 +11,5 @@ export const POST = route({
   access: dataRead("kv", "kv_get"),
   body: Keys,
   response: z.object({ data: z.array(KvEntry.nullable()) }),
-  handle: async (ctx, { body }) => ({ data: await getKeys(ctx, body.keys) }),
+  handle: (ctx, { body }) => getKeys(ctx, body.keys),
 });

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { dataCall } from "@/lib/api/access";
 import { route } from "@/lib/api/route";
 import { KvEntry, SetKeys } from "@/lib/types/kv/schemas";
-import { setKeys } from "@/lib/types/kv/set";
+import { setKeys } from "@/lib/types/kv/write";
 
 export const POST = route({
   summary: "Set many keys",

@@ -3,7 +3,7 @@ import { route } from "@/lib/api/route";
 import { deleteKey } from "@/lib/types/kv/delete";
 import { getKey } from "@/lib/types/kv/read";
 import { DeletedOne, DeleteKey, KeyParams, KvEntry, SetKey } from "@/lib/types/kv/schemas";
-import { setKey } from "@/lib/types/kv/set";
+import { setKey } from "@/lib/types/kv/write";
 
 export const GET = route({
   summary: "Get a key",
@@ -31,7 +31,5 @@ export const DELETE = route({
   params: KeyParams,
   query: DeleteKey,
   response: DeletedOne,
-  handle: async (ctx, { params, query }) => ({
-    deleted: await deleteKey(ctx, params.key, query.if_version),
-  }),
+  handle: (ctx, { params, query }) => deleteKey(ctx, params.key, query.if_version),
 });
