@@ -14,7 +14,7 @@ import {
 import type { LineRow } from "@/lib/store/schema/history";
 import type { Writer } from "@/lib/store/store";
 import { countRows, loadAncestors, loadLine, type Point } from "./lines";
-import { lookUp, lookUpEach } from "./look-up";
+import { isLive, lookUpEach } from "./look-up";
 import { type Entry, liveValue, View } from "./view";
 
 /** A key starts with an ASCII letter or sign, and holds no U+0000; nor does a text body. */
@@ -154,7 +154,5 @@ export async function isLiveBeneath(
   epoch: number,
   key: string,
 ): Promise<boolean> {
-  return (
-    liveValue(await lookUp(tx, await chainBeneath(tx, line, epoch), key, "meta")) !== undefined
-  );
+  return isLive(tx, await chainBeneath(tx, line, epoch), key);
 }
