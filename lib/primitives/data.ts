@@ -59,7 +59,7 @@ export function writeData<T>(
   work: (draft: Draft) => Promise<T>,
 ): Promise<T> {
   return inTurn(ctx.app, [ctx.primitive.id], () =>
-    writeAnswer(ctx, (tx) => applyWrite(tx, ctx, change, work)),
+    writeAnswer(ctx, (tx) => applyWrite(tx, ctx, change, work), ctx.primitive),
   );
 }
 

@@ -3,7 +3,7 @@ import { ApiError } from "@/lib/core/errors";
 import { TOOLS, type Tool } from "@/lib/core/tools";
 import { selectApiKey, selectApiKeyByHash } from "@/lib/store/queries/api-keys";
 import type { ApiKeyRow } from "@/lib/store/schema/workspace";
-import type { Cell, Reader, Writer } from "@/lib/store/store";
+import type { Cell, Reader, Writer, WriteScope } from "@/lib/store/store";
 import type { App } from "./app";
 import type { ApiKeyInfo } from "./schemas";
 
@@ -95,22 +95,31 @@ export async function confirmCaller(tx: Reader, { app, caller }: Context): Promi
 }
 
 /** A write for a caller who is still allowed in. */
-export function writeAs<T>(ctx: Context, work: (tx: Writer) => Promise<T>): Promise<T> {
+export function writeAs<T>(
+  ctx: Context,
+  work: (tx: Writer) => Promise<T>,
+  scope?: WriteScope,
+): Promise<T> {
   return ctx.app.store.write(async (tx) => {
     await confirmCaller(tx, ctx);
-    return work(tx);
-  });
+    return await work(tx);
+  }, scope);
 }
 
 /** A write whose result is the request's whole answer, so that a repeat can be given it again. */
-export function writeAnswer<T>(ctx: Context, work: (tx: Writer) => Promise<T>): Promise<T> {
+export function writeAnswer<T>(
+  ctx: Context,
+  work: (tx: Writer) => Promise<T>,
+  scope?: WriteScope,
+): Promise<T> {
   const { remember } = ctx;
-  if (!remember) return writeAs(ctx, work);
-  return writeAs(ctx, async (tx) => {
+  if (!remember) return writeAs(ctx, work, scope);
+  const workAndRemember = async (tx: Writer): Promise<T> => {
     const answer = await work(tx);
     await remember(tx, answer);
     return answer;
-  });
+  };
+  return writeAs(ctx, workAndRemember, scope);
 }
 
 /** For a write whose result is only part of the answer. Its caller does the remembering. */
