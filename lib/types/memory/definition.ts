@@ -1,4 +1,5 @@
 import { MINUTE_MS, SECOND_MS } from "@/lib/core/limits";
+import { TYPE_TOOLS } from "@/lib/core/type-tools";
 import type { Slot } from "@/lib/primitives/items";
 import { diffOfItems } from "@/lib/primitives/time-travel/diff";
 import type { TypeDefinition } from "@/lib/primitives/type-definition";
@@ -10,8 +11,7 @@ import { indexes } from "./search/indexes";
 
 export const memory: TypeDefinition = {
   name: "memory",
-  readTool: "memory_recall",
-  listTools: ["memory_recall"],
+  ...TYPE_TOOLS.memory,
   diff: diffOfItems(memoryOf),
   merge: mergeMemories,
   async removeExpired(draft, slot) {

@@ -1,3 +1,4 @@
+import { TYPE_TOOLS } from "@/lib/core/type-tools";
 import { findSlot } from "@/lib/primitives/items";
 import { mergeOfItems } from "@/lib/primitives/time-travel/merge";
 import { applyForget } from "./forget";
@@ -6,7 +7,7 @@ import { putMemory } from "./put";
 import { type Attrs, memoryOf, readVector } from "./records";
 
 export const mergeMemories = mergeOfItems<Attrs>({
-  tools: ["memory_recall", "memory_remember", "memory_forget"],
+  tools: TYPE_TOOLS.memory.mergeTools,
   async write(draft, item, fork) {
     const vector = await readVector(fork, item.key);
     if (vector?.model === null) requireVectorSize(await journalOf(draft), vector.values);

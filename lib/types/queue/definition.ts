@@ -1,3 +1,4 @@
+import { TYPE_TOOLS } from "@/lib/core/type-tools";
 import { diffInOneRead } from "@/lib/primitives/time-travel/diff";
 import type { TypeDefinition } from "@/lib/primitives/type-definition";
 import { startEra } from "./clock";
@@ -6,8 +7,7 @@ import { countPendingJobs } from "./read";
 
 export const queue: TypeDefinition = {
   name: "queue",
-  readTool: "queue_receive",
-  listTools: ["queue_receive"],
+  ...TYPE_TOOLS.queue,
   diff: (ctx, query) => diffInOneRead(ctx, query, jobDifferences),
   countItems: countPendingJobs,
   afterFork: startEra,
