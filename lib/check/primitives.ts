@@ -3,9 +3,10 @@ import type { PrimitiveType } from "@/lib/core/tools";
 import { findPin } from "@/lib/history/pins";
 import { type View, viewAt, viewOfHead } from "@/lib/history/view";
 import { compareCount, type Recount, recountItems } from "@/lib/primitives/recount";
+import { snapshotsOf } from "@/lib/primitives/snapshots";
 import { readTotals } from "@/lib/primitives/totals";
 import { selectBranches } from "@/lib/store/queries/branches";
-import { selectPrimitives, selectSnapshots } from "@/lib/store/queries/primitives";
+import { selectPrimitives } from "@/lib/store/queries/primitives";
 import { selectUndoPoint } from "@/lib/store/queries/undo-points";
 import type { PrimitiveRow } from "@/lib/store/schema/primitives";
 import type { Reader } from "@/lib/store/store";
@@ -48,7 +49,8 @@ async function* headsOf(tx: Reader, primitive: PrimitiveRow): AsyncGenerator<Sta
 
 /** A pin that is missing has been reported already. */
 async function* pastsOf(tx: Reader, { id }: PrimitiveRow): AsyncGenerator<State> {
-  const snapshots = await tx.all(selectSnapshots, { primitive: id });
+  const snapshots = [];
+  for await (const snapshot of snapshotsOf(tx, id)) snapshots.push(snapshot);
   const undo = await tx.one(selectUndoPoint, { primitive: id });
   const pinned = snapshots.map(({ id, pin }) => ({ label: `, snapshot ${id}`, pin }));
   if (undo) pinned.push({ label: ", undo point", pin: undo.pin });

@@ -18,7 +18,7 @@ import { viewAt, viewOfHead } from "./view";
 type Data = Map<string, string>;
 
 const KEYS = ["a", "ab", "b", "c", "d", "e", "k\uffff", "k😀"];
-const TINY_SLICE = { rows: 2, ms: 1000 };
+const TINY_SLICE = { rows: 2 };
 const allLines = query<void, any>(() => sql`select * from ${lines}`);
 const allPins = query<void, any>(() => sql`select * from ${pins}`);
 const allRecords = query<void, any>(() => sql`select line, key, epoch, meta from ${records}`);

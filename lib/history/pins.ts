@@ -1,6 +1,8 @@
 import {
+  deleteExpiredPins,
   deletePin,
   insertPin,
+  type PinRemoval,
   selectExpiredPins,
   selectLastHeldEpoch,
   selectNextHeldEpoch,
@@ -28,18 +30,25 @@ export async function extendPin(tx: Writer, id: number, expiresAt: number): Prom
   await tx.run(updatePinExpiry, { id, expires_at: expiresAt });
 }
 
+/** The one way in which pins go, so that clean-up hears of each. Returns how many went. */
+export async function releasePins<Params>(
+  tx: Writer,
+  removal: PinRemoval<Params>,
+  params: Params,
+): Promise<number> {
+  const released = await tx.all(removal, params);
+  for (const point of released) await requestCleanUp(tx, point);
+  return released.length;
+}
+
 export async function releasePin(tx: Writer, id: number): Promise<void> {
-  const released = await tx.one(deletePin, { id });
-  if (released) await requestCleanUp(tx, released);
+  await releasePins(tx, deletePin, { id });
 }
 
 export async function* releaseExpiredPins(store: Store, now: number): AsyncGenerator<void> {
-  for (;;) {
-    const expired = await store.read((tx) => tx.all(selectExpiredPins, { now }));
-    if (expired.length === 0) return;
-    yield await store.write(async (tx) => {
-      for (const { id } of await tx.all(selectExpiredPins, { now })) await releasePin(tx, id);
-    });
+  while (await store.read((tx) => tx.one(selectExpiredPins, { now }))) {
+    await store.write((tx) => releasePins(tx, deleteExpiredPins, { now }));
+    yield;
   }
 }
 

@@ -9,7 +9,7 @@ import { changePrimitive, loadPrimitive, type PrimitiveContext } from "./rows";
 import type { SnapshotInfo } from "./schemas";
 import { describeSnapshot, loadSnapshot, pinOf } from "./snapshots";
 import { keepUndoPoint, type UndoRule } from "./time-travel/undo-points";
-import { inTurn } from "./turns";
+import { inTurn, loadForWriting } from "./turns";
 import { typeNamed } from "./type-definition";
 
 /**
@@ -25,6 +25,7 @@ export async function replaceData(
   targets: string[] = [],
 ): Promise<void> {
   const { app } = ctx;
+  await loadForWriting(tx, app, primitive.id);
   const line = await createLine(tx, point);
   await keepUndoPoint(tx, ctx, primitive.id, await freeze(tx, primitive.line), undoRule);
   await closeHead(tx, primitive.line);

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { name, timestamp, ttl } from "@/lib/core/fields";
+import { name, queryInteger, timestamp, ttl } from "@/lib/core/fields";
 import { DEFAULT_PRIMITIVES_PAGE_ITEMS, MAX_PRIMITIVES_PAGE_ITEMS } from "@/lib/core/limits";
-import { idCursor, pageLimit } from "@/lib/core/pages";
+import { idCursor, pageLimit, plainCursor } from "@/lib/core/pages";
 import { PRIMITIVE_TYPES } from "@/lib/core/tools";
 import { nameSearch } from "@/lib/workspace/schemas";
 
@@ -72,6 +72,15 @@ export type UpdatePrimitive = z.infer<typeof UpdatePrimitive>;
 
 export const CreateSnapshot = z.strictObject({ name: name.nullish() });
 export type CreateSnapshot = z.infer<typeof CreateSnapshot>;
+
+export const ListSnapshots = z.strictObject({
+  limit: queryInteger
+    .refine((limit) => limit >= 1, "must be 1 or more")
+    .optional()
+    .describe("Page size. Without it, one page holds them all."),
+  cursor: plainCursor(/^\d{1,15}$/),
+});
+export type ListSnapshots = z.infer<typeof ListSnapshots>;
 
 export const SnapshotParams = z.object({ snapshot: snapshotRef });
 

@@ -1,11 +1,14 @@
 import { ApiError, quote } from "@/lib/core/errors";
 import { newId } from "@/lib/core/ids";
-import type { Page } from "@/lib/core/pages";
+import { Pace } from "@/lib/core/pace";
+import { mapPage, type Page, takePage } from "@/lib/core/pages";
 import { FORK_BASE } from "@/lib/core/tools";
 import { freeze } from "@/lib/history/heads";
-import { findPin, type Pin, pin, releasePin } from "@/lib/history/pins";
+import { findPin, type Pin, pin, releasePin, releasePins } from "@/lib/history/pins";
 import { selectCheckpoints } from "@/lib/store/queries/checkpoints";
 import {
+  deleteOldestSnapshotPins,
+  deleteOldestSnapshots,
   deleteSnapshotRow,
   insertSnapshot,
   selectSnapshotById,
@@ -18,8 +21,10 @@ import type { Reader, Writer } from "@/lib/store/store";
 import { recordAudit } from "@/lib/workspace/audit";
 import { type Caller, isAccount, writeAnswer, writeAs } from "@/lib/workspace/callers";
 import { loadPrimitive, type PrimitiveContext } from "./rows";
-import type { CreateSnapshot, SnapshotInfo } from "./schemas";
+import type { CreateSnapshot, ListSnapshots, SnapshotInfo } from "./schemas";
 import { whereForkBegan } from "./time-travel/fork-bases";
+
+const SNAPSHOTS_PER_FETCH = 1000;
 
 export function describeSnapshot({
   id,
@@ -77,9 +82,14 @@ async function addSnapshot(
   return snapshot;
 }
 
-export async function removeSnapshot(tx: Writer, snapshot: SnapshotRow): Promise<void> {
-  await tx.run(deleteSnapshotRow, snapshot);
-  await releasePin(tx, snapshot.pin);
+/** Returns how many it removed. */
+export async function removeOldestSnapshots(
+  tx: Writer,
+  primitive: string,
+  limit: number,
+): Promise<number> {
+  const released = await releasePins(tx, deleteOldestSnapshotPins, { primitive, limit });
+  return released && tx.run(deleteOldestSnapshots, { primitive, limit });
 }
 
 export function createSnapshot(
@@ -98,12 +108,33 @@ export function createSnapshot(
   });
 }
 
-export async function listSnapshots({
-  app,
-  primitive,
-}: PrimitiveContext): Promise<Page<SnapshotInfo>> {
-  const rows = await app.store.read((tx) => tx.all(selectSnapshots, { primitive: primitive.id }));
-  return { data: rows.map(describeSnapshot), next_cursor: null };
+/** Newest first, from below a pin's id. `expect` is about how many the caller will take. */
+export async function* snapshotsOf(
+  tx: Reader,
+  primitive: string,
+  before = Number.MAX_SAFE_INTEGER,
+  expect = SNAPSHOTS_PER_FETCH,
+): AsyncGenerator<SnapshotRow> {
+  const rest = { primitive, before, limit: Math.min(expect, SNAPSHOTS_PER_FETCH) };
+  for (const pace = new Pace(); ; await pace.breathe()) {
+    const rows = await tx.all(selectSnapshots, rest);
+    yield* rows;
+    if (rows.length < rest.limit) return;
+    rest.before = (rows.at(-1) as SnapshotRow).pin;
+  }
+}
+
+export function listSnapshots(
+  { app, primitive }: PrimitiveContext,
+  { limit = Number.POSITIVE_INFINITY, cursor }: ListSnapshots,
+): Promise<Page<SnapshotInfo>> {
+  return app.store.read(async (tx) => {
+    const rows = snapshotsOf(tx, primitive.id, cursor ? Number(cursor) : undefined, limit + 1);
+    return mapPage(
+      await takePage(rows, { limit, cursorOf: ({ pin }) => String(pin) }),
+      describeSnapshot,
+    );
+  });
 }
 
 export function deleteSnapshot(ctx: PrimitiveContext, ref: string): Promise<void> {
@@ -118,7 +149,8 @@ export function deleteSnapshot(ctx: PrimitiveContext, ref: string): Promise<void
       });
       requireDeletable(ctx.caller, checkpoint);
     }
-    await removeSnapshot(tx, snapshot);
+    await tx.run(deleteSnapshotRow, snapshot);
+    await releasePin(tx, snapshot.pin);
     await recordAudit(tx, ctx, { primitive, targets: [snapshot.id], status: 204 });
   });
 }

@@ -5,8 +5,9 @@ import { HOUR_MS, MINUTE_MS, SECOND_MS } from "@/lib/core/limits";
 import { cleanUp } from "@/lib/history/clean-up";
 import { releaseExpiredPins } from "@/lib/history/pins";
 import { reclaimBlobs } from "@/lib/primitives/content/blobs";
+import { deleteExpired } from "@/lib/primitives/delete";
 import { sweepExpired } from "@/lib/primitives/expiry";
-import { deleteExpiredForks } from "@/lib/primitives/time-travel/fork-expiry";
+import { releaseMergeBases } from "@/lib/primitives/time-travel/merge-bases";
 import { takeScheduledCheckpoints } from "@/lib/primitives/time-travel/schedule";
 import { dropBrokenStages } from "@/lib/primitives/turns";
 import type { Lock } from "@/lib/store/store";
@@ -29,7 +30,8 @@ const JOBS: Job[] = [
   { name: "stages", everyMs: 5 * SECOND_MS, run: dropBrokenStages },
   { name: "expiry", everyMs: 250, run: sweepExpired },
   { name: "blobs", everyMs: 500, run: reclaimBlobs },
-  { name: "fork expiry", everyMs: 250, run: deleteExpiredForks },
+  { name: "fork expiry", everyMs: 250, run: deleteExpired },
+  { name: "merge bases", everyMs: MINUTE_MS, run: releaseMergeBases },
   { name: "checkpoints", everyMs: 250, run: takeScheduledCheckpoints },
   {
     name: "key requests",

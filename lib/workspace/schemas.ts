@@ -100,6 +100,7 @@ export type UpdateApiKey = z.infer<typeof UpdateApiKey>;
 
 export const ListApiKeys = z.strictObject({
   group: z.string().optional(),
+  search: nameSearch,
   limit: pageLimit(),
   cursor: idCursor,
 });

@@ -73,6 +73,7 @@ export interface Operations {
     path: Record<string, never>;
     input: {
       group?: string;
+      search?: string;
       /**
        * Page size; at most 1000.
        */
@@ -1713,7 +1714,13 @@ export interface Operations {
     path: {
       id: string;
     };
-    input: Record<string, never>;
+    input: {
+      /**
+       * Page size. Without it, one page holds them all.
+       */
+      limit?: number;
+      cursor?: string;
+    };
     answer: {
       data: SnapshotInfo[];
       next_cursor: string | null;

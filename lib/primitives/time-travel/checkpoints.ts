@@ -2,9 +2,12 @@ import { ApiError, quote } from "@/lib/core/errors";
 import { newId } from "@/lib/core/ids";
 import { Pace } from "@/lib/core/pace";
 import { type Page, takePage } from "@/lib/core/pages";
-import { describeSnapshot, removeSnapshot, requireDeletable } from "@/lib/primitives/snapshots";
+import { releasePins } from "@/lib/history/pins";
+import { describeSnapshot, requireDeletable } from "@/lib/primitives/snapshots";
 import {
+  deleteCheckpointPins,
   deleteCheckpointRow,
+  deleteCheckpointSnapshots,
   freezeGroupHeads,
   insertCheckpoint,
   pinFrozenGroupHeads,
@@ -87,11 +90,8 @@ export async function removeCheckpoint(
   ctx: Context,
   checkpoint: CheckpointRow,
 ): Promise<void> {
-  const pace = new Pace();
-  for (const snapshot of await tx.all(selectCheckpointSnapshots, checkpoint)) {
-    await removeSnapshot(tx, snapshot);
-    await pace.breathe();
-  }
+  await releasePins(tx, deleteCheckpointPins, checkpoint);
+  await tx.run(deleteCheckpointSnapshots, checkpoint);
   await tx.run(deleteCheckpointRow, checkpoint);
   await recordAudit(tx, ctx, {
     group: checkpoint.group_name,

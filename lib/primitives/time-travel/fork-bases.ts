@@ -25,9 +25,11 @@ export async function addForkBase(
   return id;
 }
 
-/** Lets go of the bases of a primitive that is being deleted, and of its forks. */
-export async function dropForkBases(tx: Writer, id: string): Promise<void> {
-  for (const base of await tx.all(deleteForkBasesOf, { id })) await releasePin(tx, base.pin);
+/** Lets go of some bases of a primitive that is being deleted, or of its forks, and counts them. */
+export async function dropForkBases(tx: Writer, id: string, limit: number): Promise<number> {
+  const bases = await tx.all(deleteForkBasesOf, { id, limit });
+  for (const base of bases) await releasePin(tx, base.pin);
+  return bases.length;
 }
 
 export async function whereForkBegan(tx: Reader, fork: string): Promise<Pin> {
@@ -39,10 +41,16 @@ export async function whereForkBegan(tx: Reader, fork: string): Promise<Pin> {
   );
 }
 
+/** The id of the pin that the last merge of a fork took, if there was one. */
+export async function lastMerge(source: View, fork: string): Promise<number | undefined> {
+  const merged = await source.getMeta(LAST_MERGE_PREFIX + fork);
+  return merged === undefined ? undefined : Number(merged);
+}
+
 /** The last state of the fork that the source has taken in. */
 export async function mergeBase(source: View, fork: string): Promise<Pin> {
-  const merged = await source.getMeta(LAST_MERGE_PREFIX + fork);
-  return (merged && (await findPin(source.tx, Number(merged)))) || whereForkBegan(source.tx, fork);
+  const merged = await lastMerge(source, fork);
+  return (merged && (await findPin(source.tx, merged))) || whereForkBegan(source.tx, fork);
 }
 
 export async function recordMerge(

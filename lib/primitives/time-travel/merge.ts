@@ -15,11 +15,11 @@ import {
   requireUnexpired,
   requireUnpaused,
 } from "@/lib/primitives/rows";
-import { alone } from "@/lib/primitives/turns";
 import { type Merger, typeNamed } from "@/lib/primitives/type-definition";
 import type { PrimitiveRow } from "@/lib/store/schema/primitives";
 import type { Reader } from "@/lib/store/store";
 import { isAccount, writeAs } from "@/lib/workspace/callers";
+import { exclusively } from "@/lib/workspace/locks";
 import { isSameItem, touchedItems } from "./compare";
 import { mergeBase, recordMerge } from "./fork-bases";
 import type { Merge, MergeResult } from "./schemas";
@@ -218,7 +218,7 @@ export function mergeOfItems<Attrs>(merger: ItemMerger<Attrs>): Merger {
     run: (ctx, input) =>
       input.dry_run
         ? dryRun(ctx, input, merger)
-        : alone(ctx.app, `merge ${input.fork}`, () => merge(ctx, input)),
+        : exclusively(ctx.app, `merge ${input.fork}`, () => merge(ctx, input)),
   };
 }
 

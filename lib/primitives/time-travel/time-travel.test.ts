@@ -26,12 +26,13 @@ import { createCheckpoint, deleteCheckpoint } from "./checkpoints";
 import { readDiff } from "./diff";
 import { restoreGroup } from "./group-history";
 import { mergeFork } from "./merge";
+import { releaseMergeBases } from "./merge-bases";
 import { undo } from "./undo";
 
 const KEYS = [..."abcdef"];
 const GROUP = "default";
 /** So small that folds and sweeps are caught half done. */
-const TINY_SLICE = { rows: 2, ms: 1000 };
+const TINY_SLICE = { rows: 2 };
 
 type Data = Record<string, string>;
 
@@ -191,6 +192,12 @@ const ACTIONS: Record<string, [weight: number, Action]> = {
       for (const store of world.stores) store.undo = undefined;
     },
   ],
+  releaseBases: [
+    3,
+    async (world) => {
+      for await (const _ of releaseMergeBases(world.ctx.app));
+    },
+  ],
   checkpoint: [
     1,
     async (world) => {
@@ -315,4 +322,30 @@ test("merges that bring nothing do not make the source keep its old values", () 
     }
     for await (const _ of cleanUp(store));
     expect(await store.read((tx) => tx.one(countRecords, undefined))).toEqual(before);
+  }));
+
+const countBases = query<void, { total: number }>(
+  () => sql`select count(*) as total from ${forkBases}`,
+);
+
+test("a merge's base is kept only while its source can go back to it", () =>
+  withTempPrimitive(kv, Date.now, async (ctx) => {
+    const fork = await contextFor(ctx, (await forkPrimitive(ctx, {})).id);
+    const basesKept = async () => {
+      for await (const _ of releaseMergeBases(ctx.app));
+      return (await ctx.app.store.read((tx) => tx.one(countBases, undefined)))!.total;
+    };
+    for (const body of "123456") {
+      await setKey(fork, "a", { body });
+      await mergeFork(ctx, { fork: fork.primitive.id });
+      if (body === "2") await createSnapshot(ctx, { name: "second" });
+    }
+    // Where the fork began, and the bases of the snapshot, the undo point and the live data.
+    expect(await basesKept()).toBe(4);
+    await restoreSnapshot(ctx, "second");
+    expect(await basesKept()).toBe(3);
+    expect(await mergeFork(ctx, { fork: fork.primitive.id })).toEqual({
+      applied: 1,
+      conflicts: [],
+    });
   }));

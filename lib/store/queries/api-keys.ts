@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import { filteredQuery, insertInto, query } from "@/lib/store/query";
+import { contains, filteredQuery, insertInto, query } from "@/lib/store/query";
 import { type ApiKeyRow, apiKeys, type SessionRow, sessions } from "@/lib/store/schema/workspace";
 
 type Id = { id: string };
@@ -14,12 +14,13 @@ export const selectApiKeyByHash = query<Hash, ApiKeyRow>(
 );
 
 export const selectApiKeys = filteredQuery<
-  { group?: string; cursor?: string; limit: number },
+  { group?: string; search?: string; cursor?: string; limit: number },
   ApiKeyRow
 >(
   (p, when) => sql`
     select * from ${apiKeys} where true
     ${when("group", sql`group_name = ${p.group}`)}
+    ${when("search", contains(sql`lower(name)`, p.search))}
     ${when("cursor", sql`id > ${p.cursor}`)}
     order by id limit ${p.limit}`,
 );

@@ -4,6 +4,7 @@ import { lines, pins } from "@/lib/store/schema/history";
 import { primitives, type SnapshotRow, snapshots } from "@/lib/store/schema/primitives";
 import { type CheckpointRow, checkpoints } from "@/lib/store/schema/time-travel";
 import { groups } from "@/lib/store/schema/workspace";
+import { deletePinsIn } from "./lines";
 
 type Id = { id: string };
 
@@ -53,6 +54,14 @@ export const deleteCheckpointRow = query<Id>(
 
 export const selectCheckpointSnapshots = query<Id, SnapshotRow>(
   (p) => sql`select * from ${snapshots} where checkpoint = ${p.id} order by primitive`,
+);
+
+export const deleteCheckpointPins = deletePinsIn<Id>(
+  (p) => sql`select pin from ${snapshots} where checkpoint = ${p.id}`,
+);
+
+export const deleteCheckpointSnapshots = query<Id>(
+  (p) => sql`delete from ${snapshots} where checkpoint = ${p.id}`,
 );
 
 export const selectGroupsDueForCheckpoint = query<{ now: number }, { name: string }>(

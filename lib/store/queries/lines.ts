@@ -1,5 +1,5 @@
-import { sql } from "drizzle-orm";
-import { query } from "@/lib/store/query";
+import { type SQL, sql } from "drizzle-orm";
+import { type Placeholders, type Query, query } from "@/lib/store/query";
 import { type LineRow, lines, type PinRow, pins } from "@/lib/store/schema/history";
 
 type Id = { id: number };
@@ -63,13 +63,23 @@ export const updatePinExpiry = query<Pick<PinRow, "id" | "expires_at">>(
   (p) => sql`update ${pins} set expires_at = ${p.expires_at} where id = ${p.id}`,
 );
 
-export const deletePin = query<Id, PinRow>(
-  (p) => sql`delete from ${pins} where id = ${p.id} returning *`,
-);
+/** A delete of pins that gives each one. */
+export type PinRemoval<Params> = Query<Params, PinRow>;
 
-export const selectExpiredPins = query<{ now: number }, Id>(
-  (p) => sql`select id from ${pins} where expires_at <= ${p.now} limit 100`,
-);
+export function deletePinsIn<Params>(
+  ids: (params: Placeholders<Params>) => SQL,
+): PinRemoval<Params> {
+  return query((p) => sql`delete from ${pins} where id in (${ids(p)}) returning *`);
+}
+
+export const deletePin = deletePinsIn<Id>((p) => sql`${p.id}`);
+
+function expiredPins({ now }: Placeholders<{ now: number }>): SQL {
+  return sql`select id from ${pins} where expires_at <= ${now} limit 100`;
+}
+
+export const selectExpiredPins = query<{ now: number }, Id>(expiredPins);
+export const deleteExpiredPins = deletePinsIn(expiredPins);
 
 type Epoch = { epoch: number | null };
 

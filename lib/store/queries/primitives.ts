@@ -1,5 +1,5 @@
-import { sql } from "drizzle-orm";
-import { contains, filteredQuery, insertInto, query } from "@/lib/store/query";
+import { type SQL, sql } from "drizzle-orm";
+import { contains, filteredQuery, insertInto, type Placeholders, query } from "@/lib/store/query";
 import {
   type PrimitiveRow,
   primitives,
@@ -7,6 +7,7 @@ import {
   snapshots,
 } from "@/lib/store/schema/primitives";
 import type { WritableCell } from "@/lib/store/store";
+import { deletePinsIn } from "./lines";
 
 type Id = { id: string };
 
@@ -35,8 +36,8 @@ export const updatePrimitiveSettings = query<Pick<PrimitiveRow, "id" | "name" | 
     sql`update ${primitives} set name = ${p.name}, expires_at = ${p.expires_at} where id = ${p.id}`,
 );
 
-export const selectExpiredPrimitive = query<{ now: number }, PrimitiveRow>(
-  (p) => sql`select * from ${primitives} where expires_at <= ${p.now} limit 1`,
+export const selectExpiredPrimitives = query<{ now: number; limit: number }, PrimitiveRow>(
+  (p) => sql`select * from ${primitives} where expires_at <= ${p.now} limit ${p.limit}`,
 );
 
 export const deletePrimitiveRow = query<Id>(
@@ -85,8 +86,27 @@ export const selectSnapshotByName = query<{ primitive: string; name: string }, S
   (p) => sql`select * from ${snapshots} where primitive = ${p.primitive} and name = ${p.name}`,
 );
 
-export const selectSnapshots = query<{ primitive: string }, SnapshotRow>(
-  (p) => sql`select * from ${snapshots} where primitive = ${p.primitive} order by pin desc`,
+/** Newest first. Pins' ids ascend, whichever server made them. */
+export const selectSnapshots = query<
+  { primitive: string; before: number; limit: number },
+  SnapshotRow
+>(
+  (p) => sql`
+    select * from ${snapshots} where primitive = ${p.primitive} and pin < ${p.before}
+    order by pin desc limit ${p.limit}`,
 );
 
 export const deleteSnapshotRow = query<Id>((p) => sql`delete from ${snapshots} where id = ${p.id}`);
+
+type Some = { primitive: string; limit: number };
+
+function oldestSnapshotPins(p: Placeholders<Some>): SQL {
+  return sql`select pin from ${snapshots} where primitive = ${p.primitive} order by pin limit ${p.limit}`;
+}
+
+export const deleteOldestSnapshotPins = deletePinsIn(oldestSnapshotPins);
+
+export const deleteOldestSnapshots = query<Some>(
+  (p) => sql`
+    delete from ${snapshots} where primitive = ${p.primitive} and pin in (${oldestSnapshotPins(p)})`,
+);

@@ -4,15 +4,15 @@ import type { Slot } from "@/lib/primitives/items";
 import { diffOfItems } from "@/lib/primitives/time-travel/diff";
 import type { TypeDefinition } from "@/lib/primitives/type-definition";
 import { fillVectors } from "./embeddings/fill";
+import { type Attrs, describeMemory } from "./memories";
 import { mergeMemories } from "./merge";
-import { removeMemory } from "./put";
-import { type Attrs, memoryOf } from "./records";
 import { indexes } from "./search/indexes";
+import { removeMemory } from "./write";
 
 export const memory: TypeDefinition = {
   name: "memory",
   ...TYPE_TOOLS.memory,
-  diff: diffOfItems(memoryOf),
+  diff: diffOfItems(describeMemory),
   merge: mergeMemories,
   async removeExpired(draft, slot) {
     await removeMemory(draft, slot as Slot<Attrs>);
@@ -21,7 +21,12 @@ export const memory: TypeDefinition = {
     tx.afterCommit(() => indexes(app).dropLater(id));
   },
   jobs: [
-    { name: "memory vectors", everyMs: SECOND_MS / 2, run: fillVectors },
-    { name: "memory indexes", everyMs: MINUTE_MS, run: (app) => indexes(app).prune() },
+    { name: "memory vectors", everyMs: SECOND_MS / 2, onEveryServer: true, run: fillVectors },
+    {
+      name: "memory indexes",
+      everyMs: MINUTE_MS,
+      onEveryServer: true,
+      run: (app) => indexes(app).prune(),
+    },
   ],
 };

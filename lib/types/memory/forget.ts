@@ -5,9 +5,9 @@ import { findSlot, requireVersion, takeItems } from "@/lib/primitives/items";
 import { writeLarge } from "@/lib/primitives/large-write";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
 import { conditionsOf, meets } from "./facets";
-import { removeMemory } from "./put";
-import { type Attrs, memoryOf } from "./records";
+import { type Attrs, describeMemory } from "./memories";
 import type { Filter, Forget } from "./schemas";
+import { removeMemory } from "./write";
 
 const MEMORIES_PER_STEP = 50;
 
@@ -17,8 +17,14 @@ export async function applyForget(draft: Draft, id: string, ifVersion?: number):
   return removeMemory(draft, slot);
 }
 
-export function forgetOne(ctx: PrimitiveContext, id: string, ifVersion?: number): Promise<boolean> {
-  return writeData(ctx, { targets: [id] }, (draft) => applyForget(draft, id, ifVersion));
+export function forgetOne(
+  ctx: PrimitiveContext,
+  id: string,
+  ifVersion?: number,
+): Promise<{ deleted: boolean }> {
+  return writeData(ctx, { targets: [id] }, async (draft) => ({
+    deleted: await applyForget(draft, id, ifVersion),
+  }));
 }
 
 function forgetByIds(ctx: PrimitiveContext, ids: string[]): Promise<{ deleted: number }> {
@@ -39,7 +45,7 @@ function forgetByFilter(ctx: PrimitiveContext, filter: Filter): Promise<{ delete
       const items = await takeItems<Attrs>(draft.head, range, draft.now, MEMORIES_PER_STEP);
       for (const item of items) {
         start = keyAfter(item.key);
-        if (!meets(memoryOf(item), conditions)) continue;
+        if (!meets(describeMemory(item), conditions)) continue;
         await removeMemory(draft, { key: item.key, stored: item, live: item });
         deleted++;
       }

@@ -3,15 +3,15 @@ import { findSlot } from "@/lib/primitives/items";
 import { mergeOfItems } from "@/lib/primitives/time-travel/merge";
 import { applyForget } from "./forget";
 import { journalOf, requireVectorSize } from "./journal";
-import { putMemory } from "./put";
-import { type Attrs, memoryOf, readVector } from "./records";
+import { type Attrs, describeMemory, readVector } from "./memories";
+import { putMemory } from "./write";
 
 export const mergeMemories = mergeOfItems<Attrs>({
   tools: TYPE_TOOLS.memory.mergeTools,
   async write(draft, item, fork) {
     const vector = await readVector(fork, item.key);
     if (vector?.model === null) requireVectorSize(await journalOf(draft), vector.values);
-    await putMemory(draft, await findSlot(draft, item.key), memoryOf(item), vector);
+    await putMemory(draft, await findSlot(draft, item.key), describeMemory(item), vector);
   },
   remove: applyForget,
 });

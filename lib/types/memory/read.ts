@@ -6,13 +6,13 @@ import { readData } from "@/lib/primitives/data";
 import { getItem, scanItems } from "@/lib/primitives/items";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
 import { conditionsOf, meets } from "./facets";
-import { type Attrs, memoryOf, noSuchMemory } from "./records";
+import { type Attrs, describeMemory, noSuchMemory } from "./memories";
 import type { ListMemories, Memory } from "./schemas";
 
 export async function getMemory(ctx: PrimitiveContext, id: string): Promise<Memory> {
   const item = await readData(ctx, (view, now) => getItem<Attrs>(view, id, now));
   if (!item) throw noSuchMemory(id);
-  return memoryOf(item);
+  return describeMemory(item);
 }
 
 async function* listed(view: View, query: ListMemories, now: number): AsyncGenerator<Memory> {
@@ -23,7 +23,7 @@ async function* listed(view: View, query: ListMemories, now: number): AsyncGener
   const pace = new Pace();
   for await (const item of scanItems<Attrs>(view, range, now)) {
     await pace.breathe();
-    const memory = memoryOf(item);
+    const memory = describeMemory(item);
     if (meets(memory, conditions)) yield memory;
   }
 }

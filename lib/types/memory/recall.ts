@@ -6,7 +6,7 @@ import type { PrimitiveContext } from "@/lib/primitives/rows";
 import { embeddings } from "./embeddings/service";
 import { conditionsOf, meets } from "./facets";
 import { readJournal, requireVectorSize } from "./journal";
-import { type Attrs, memoryOf } from "./records";
+import { type Attrs, describeMemory } from "./memories";
 import type { Recall, RecallAnswer, Recalled } from "./schemas";
 import { indexes, sourceOf } from "./search/indexes";
 import type { Conditions, Hit } from "./search/protocol";
@@ -23,7 +23,7 @@ async function load(
   for (const { id, score } of hits) {
     await pace.breathe();
     const item = await getItem<Attrs>(view, id, now);
-    const memory = item && memoryOf(item);
+    const memory = item && describeMemory(item);
     if (memory && meets(memory, conditions)) recalled.push({ ...memory, score });
   }
   return recalled;

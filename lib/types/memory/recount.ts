@@ -8,7 +8,7 @@ import {
   type Subject,
 } from "@/lib/primitives/recount";
 import { readJournal } from "./journal";
-import { type Attrs, DIGEST_PREFIX, digestKey, readVectorInfo, VECTOR_PREFIX } from "./records";
+import { type Attrs, DIGEST_PREFIX, digestKey, readVectorInfo, VECTOR_PREFIX } from "./memories";
 
 /** The search index is not checked: it is a cache, and is made again when in doubt. */
 export async function recountMemories(subject: Subject): Promise<Counts> {

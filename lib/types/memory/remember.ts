@@ -11,19 +11,19 @@ import type { Change } from "@/lib/workspace/audit";
 import { hasTool } from "@/lib/workspace/callers";
 import { embeddings } from "./embeddings/service";
 import { journalOf, requireVectorSize } from "./journal";
-import { putMemory } from "./put";
 import {
   type Attrs,
   contentDigest,
   DIGEST_PREFIX,
+  describeMemory,
   type MemoryFields,
   type MemoryItem,
-  memoryOf,
   noSuchMemory,
   readVector,
   type StoredVector,
-} from "./records";
+} from "./memories";
 import type { EditedMemory, EditMemory, Memory, NewMemory, Remember } from "./schemas";
+import { putMemory } from "./write";
 
 const NO_METADATA = new RawJson("{}");
 
@@ -63,7 +63,7 @@ async function applyRemember(
   const vector = input.embedding ? await givenVector(draft, input.embedding) : computed;
   const same = fields.thread === null ? await findSame(draft, fields) : undefined;
   const slot = { key: newId(), stored: undefined, live: undefined };
-  return memoryOf(same ?? (await putMemory(draft, slot, fields, vector)));
+  return describeMemory(same ?? (await putMemory(draft, slot, fields, vector)));
 }
 
 export async function applyRememberAll(
@@ -107,7 +107,7 @@ async function applyEdit(
   const slot = await findSlot<Attrs>(draft, id, "whole");
   if (!slot.live) throw noSuchMemory(id);
   requireVersion(slot, edit.if_version, "memory");
-  const before = memoryOf(slot.live);
+  const before = describeMemory(slot.live);
   const changes = Object.fromEntries(Object.entries(edit).filter(([, to]) => to !== undefined));
   const fields = fieldsOf({ ...before, ...changes }, draft.now, before.created_at);
   if (edit.ttl === undefined) fields.expires_at = before.expires_at;
@@ -116,7 +116,7 @@ async function applyEdit(
   const keepsVector = edit.embedding === undefined && fields.text === before.text;
   const otherwise = keepsVector ? await readVector(draft.head, id) : computed;
   const vector = edit.embedding ? await givenVector(draft, edit.embedding) : otherwise;
-  return memoryOf(await putMemory(draft, slot, fields, vector));
+  return describeMemory(await putMemory(draft, slot, fields, vector));
 }
 
 export async function editMemory(

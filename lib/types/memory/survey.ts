@@ -1,7 +1,7 @@
 import { keyAfter } from "@/lib/core/key-order";
 import type { View } from "@/lib/history/view";
 import { takeItems } from "@/lib/primitives/items";
-import { type Attrs, type MemoryItem, VECTOR_PREFIX, type VectorInfo } from "./records";
+import { type Attrs, type MemoryItem, VECTOR_PREFIX, type VectorInfo } from "./memories";
 
 export interface Surveyed {
   /** Without its body. */

@@ -9,10 +9,11 @@ import type { PrimitiveContext } from "@/lib/primitives/rows";
 import { createSnapshot } from "@/lib/primitives/snapshots";
 import { contextFor, withTempPrimitive } from "@/lib/testing/temp-primitive";
 import { queue } from "./definition";
-import { deleteJob, purgeQueue, redriveAll, redriveJobs } from "./manage";
+import { deleteJob, purgeQueue } from "./delete";
 import { listJobs, listQueues, readQueue } from "./read";
 import { ackJobs, extendLeases, nackJobs } from "./receipts";
 import { receiveJobs } from "./receive";
+import { redriveJobs } from "./redrive";
 import { type Job, JobState, ListJobs, type NewJob } from "./schemas";
 import { sendJobs } from "./send";
 
@@ -117,7 +118,7 @@ class World {
       }
     } else if (action === "receive") {
       const input = { max: roll([1, 2, 3, 8]), lease: roll([500, 1000, 4000]) };
-      const received = await receiveJobs(ctx, Q, input, STAYING);
+      const { data: received } = await receiveJobs(ctx, Q, input, STAYING);
       const next = model.inState("ready").sort((a, b) => b.priority - a.priority);
       const expected = next.slice(0, input.max);
       for (const [index, job] of expected.entries()) {
@@ -151,15 +152,15 @@ class World {
     } else if (action === "redrive") {
       const ids = roll([undefined, idsOf(model.jobs.slice(roll([0, 1, 3]), 6))]);
       const dead = model.inState("dead").filter(({ id }) => !ids || ids.includes(id));
-      const { redriven } = await (ids ? redriveJobs(ctx, Q, ids) : redriveAll(ctx, Q));
+      const { redriven } = await redriveJobs(ctx, Q, ids);
       expect(redriven).toBe(dead.length);
       for (const job of dead) Object.assign(job, { state: "ready", attempts: 0 });
     } else if (action === "delete") {
       const job = roll([...model.jobs, undefined]);
-      expect(await deleteJob(ctx, Q, job?.id ?? "none")).toBe(job !== undefined);
+      expect(await deleteJob(ctx, Q, job?.id ?? "none")).toEqual({ deleted: job !== undefined });
       model.remove([job]);
     } else if (action === "purge") {
-      expect(await purgeQueue(ctx, Q)).toBe(model.jobs.splice(0).length);
+      expect(await purgeQueue(ctx, Q)).toEqual({ deleted: model.jobs.splice(0).length });
     } else if (action === "snapshot") {
       snapshots.push([(await createSnapshot(ctx, {})).id, model.copy(now)]);
     } else if (action === "fork") {
@@ -239,7 +240,7 @@ test("a queue, its forks and its restores behave as plain lists do", async () =>
 });
 
 const receive = (ctx: PrimitiveContext, max: number) =>
-  receiveJobs(ctx, Q, { max, lease: 1000 }, STAYING);
+  receiveJobs(ctx, Q, { max, lease: 1000 }, STAYING).then(({ data }) => data);
 const receiptsOf = (jobs: Job[]) => jobs.map(({ receipt }) => receipt!);
 
 test("on a fork, retries and urgent jobs do not make receives pass over finished ones", () =>

@@ -53,6 +53,10 @@ export function listQueues(ctx: PrimitiveContext, query: ListQueues): Promise<Pa
   );
 }
 
+export function countJobs(ctx: PrimitiveContext, name: string): Promise<QueueInfo> {
+  return readQueue(ctx, name, (queue) => queue.count());
+}
+
 /** The runs of one index, from a position on, whose jobs are now in a state. */
 async function* runsInState(
   queue: Queue,

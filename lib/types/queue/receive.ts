@@ -83,10 +83,10 @@ export async function receiveJobs(
   name: string,
   input: Receive,
   callerLeft: AbortSignal,
-): Promise<Job[]> {
+): Promise<{ data: Job[] }> {
   const deadline = ctx.app.now() + (input.wait ?? 0);
   let { jobs, retryAt } = await poll(ctx, name, input, callerLeft);
-  if (jobs.length > 0 || !input.wait) return jobs;
+  if (jobs.length > 0 || !input.wait) return { data: jobs };
 
   const waiter = new Waiter(ctx, ["queue_receive"], callerLeft);
   const leaveLine = joinLine(ctx.app, `${ctx.primitive.id} ${name}`, waiter);
@@ -95,7 +95,7 @@ export async function receiveJobs(
       if (!(await waiter.wait(Math.min(retryAt, deadline)))) break;
       ({ jobs, retryAt } = await poll(ctx, name, input, callerLeft));
     }
-    return jobs;
+    return { data: jobs };
   } finally {
     leaveLine();
     waiter.close();

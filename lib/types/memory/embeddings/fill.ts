@@ -10,15 +10,15 @@ import { loadPrimitive, requireUnpaused } from "@/lib/primitives/rows";
 import { inTurn, loadForWriting } from "@/lib/primitives/turns";
 import { selectPrimitives } from "@/lib/store/queries/primitives";
 import type { PrimitiveRow } from "@/lib/store/schema/primitives";
-import { putVector } from "@/lib/types/memory/put-vector";
 import {
   type Attrs,
+  describeMemory,
   isUsable,
   type MemoryItem,
-  memoryOf,
   type StoredVector,
-} from "@/lib/types/memory/records";
+} from "@/lib/types/memory/memories";
 import { survey } from "@/lib/types/memory/survey";
+import { putVector } from "@/lib/types/memory/write";
 import { type App, defineService } from "@/lib/workspace/app";
 import { EndpointError } from "./endpoint";
 import { embeddings } from "./service";
@@ -73,7 +73,7 @@ async function fillBatch(app: App, primitive: PrimitiveRow, ids: string[]): Prom
     for (const id of ids) found.push(await getItem<Attrs>(view, id, now));
     return found.filter((item) => item !== undefined);
   });
-  const texts = items.map((item) => memoryOf(item).text);
+  const texts = items.map((item) => describeMemory(item).text);
   const { vectors, problem } = await embeddings(app).embed(texts, PATIENCE_MS);
   if (problem) throw new EndpointError(problem);
   await store(app, primitive.id, items, vectors);

@@ -1,5 +1,5 @@
 import { SECOND_MS } from "@/lib/core/limits";
-import type { StoredVector } from "@/lib/types/memory/records";
+import type { StoredVector } from "@/lib/types/memory/memories";
 import { type App, defineService } from "@/lib/workspace/app";
 import { EmbeddingsEndpoint, EndpointError } from "./endpoint";
 

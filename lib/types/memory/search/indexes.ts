@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { ApiError } from "@/lib/core/errors";
+import { Turns } from "@/lib/core/turns";
 import { readData } from "@/lib/primitives/data";
 import { primitiveCell } from "@/lib/store/queries/primitives";
 import type { PrimitiveRow } from "@/lib/store/schema/primitives";
@@ -34,8 +35,7 @@ class Indexes {
   private readonly folder: string;
   private readonly model: string;
   private readonly worker: IndexWorker;
-  /** By name, what must end before the next caller's turn. */
-  private readonly turns = new Map<string, Promise<unknown>>();
+  private readonly turns = new Turns();
   private readonly behind = new Set<string>();
 
   constructor(private readonly app: App) {
@@ -53,7 +53,7 @@ class Indexes {
       await new Mirror(this.worker, handle, read, this.model).catchUp();
       return work(this.worker, handle);
     };
-    return this.inTurn(name, () =>
+    return this.turns.take(name, () =>
       attempt(relative).catch((error) => {
         if (!(error instanceof IndexError)) throw error;
         this.app.log.warn({ err: error, index: name }, "rebuilding a memory index");
@@ -67,14 +67,17 @@ class Indexes {
     if (this.behind.has(source.name)) return;
     this.behind.add(source.name);
     // One waiting catch-up is enough, since it will take in whatever is written until it begins.
-    this.inTurn(source.name, async () => this.behind.delete(source.name))
+    this.turns
+      .take(source.name, async () => this.behind.delete(source.name))
       .then(() => this.use(source, async () => {}))
       .catch((error) => this.report(error));
   }
 
   dropLater(id: string): void {
     for (const name of [id, id + OF_SNAPSHOTS]) {
-      this.inTurn(name, () => this.worker.call("drop", name)).catch((error) => this.report(error));
+      this.turns
+        .take(name, () => this.worker.call("drop", name))
+        .catch((error) => this.report(error));
     }
   }
 
@@ -97,15 +100,6 @@ class Indexes {
   private report(error: unknown): void {
     if (error instanceof ApiError || this.app.stopping.aborted) return;
     this.app.log.warn({ err: error }, "could not update a memory index");
-  }
-
-  private inTurn<T>(name: string, work: () => Promise<T>): Promise<T> {
-    const result = Promise.resolve(this.turns.get(name)).then(work);
-    const turn = Promise.allSettled([result]).then(() => {
-      if (this.turns.get(name) === turn) this.turns.delete(name);
-    });
-    this.turns.set(name, turn);
-    return result;
   }
 }
 

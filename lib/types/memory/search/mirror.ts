@@ -3,7 +3,7 @@ import type { View } from "@/lib/history/view";
 import { getItem } from "@/lib/primitives/items";
 import { facetsOf } from "@/lib/types/memory/facets";
 import { changesAfter, endOf, type Mark, readJournal } from "@/lib/types/memory/journal";
-import { type Attrs, isUsable, memoryOf, readVector } from "@/lib/types/memory/records";
+import { type Attrs, describeMemory, isUsable, readVector } from "@/lib/types/memory/memories";
 import { type Surveyed, survey } from "@/lib/types/memory/survey";
 import type { IndexEntry } from "./protocol";
 import type { Handle } from "./shelf";
@@ -118,7 +118,7 @@ export class Mirror {
         removed.push(id);
         continue;
       }
-      const memory = memoryOf(item);
+      const memory = describeMemory(item);
       const vector = hasVectors ? await readVector(view, id) : null;
       entries.push({
         id,

@@ -1,14 +1,15 @@
 import { route } from "@/lib/api/route";
 import { pageOf } from "@/lib/core/pages";
-import { CreateSnapshot, SnapshotInfo } from "@/lib/primitives/schemas";
+import { CreateSnapshot, ListSnapshots, SnapshotInfo } from "@/lib/primitives/schemas";
 import { createSnapshot, listSnapshots } from "@/lib/primitives/snapshots";
 
 export const GET = route({
   summary: "List snapshots, newest first",
   action: "snapshot.list",
   access: { caller: "key", primitive: "any" },
+  query: ListSnapshots,
   response: pageOf(SnapshotInfo),
-  handle: listSnapshots,
+  handle: (ctx, { query }) => listSnapshots(ctx, query),
 });
 
 export const POST = route({

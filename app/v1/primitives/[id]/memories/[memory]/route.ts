@@ -39,7 +39,5 @@ export const DELETE = route({
   params: MemoryParams,
   query: DeleteMemory,
   response: ForgottenOne,
-  handle: async (ctx, { params, query }) => ({
-    deleted: await forgetOne(ctx, params.memory, query.if_version),
-  }),
+  handle: (ctx, { params, query }) => forgetOne(ctx, params.memory, query.if_version),
 });

@@ -1,7 +1,7 @@
 import { dataCall } from "@/lib/api/access";
 import { route } from "@/lib/api/route";
-import { purgeQueue } from "@/lib/types/queue/manage";
-import { readQueue } from "@/lib/types/queue/read";
+import { purgeQueue } from "@/lib/types/queue/delete";
+import { countJobs } from "@/lib/types/queue/read";
 import { DeletedJobs, QueueInfo, QueueParams } from "@/lib/types/queue/schemas";
 
 export const GET = route({
@@ -10,7 +10,7 @@ export const GET = route({
   access: dataCall("queue", "queue_receive"),
   params: QueueParams,
   response: QueueInfo,
-  handle: (ctx, { params }) => readQueue(ctx, params.queue, (queue) => queue.count()),
+  handle: (ctx, { params }) => countJobs(ctx, params.queue),
 });
 
 export const DELETE = route({
@@ -19,5 +19,5 @@ export const DELETE = route({
   access: dataCall("queue", "queue_manage"),
   params: QueueParams,
   response: DeletedJobs,
-  handle: async (ctx, { params }) => ({ deleted: await purgeQueue(ctx, params.queue) }),
+  handle: (ctx, { params }) => purgeQueue(ctx, params.queue),
 });

@@ -11,7 +11,6 @@ export const POST = route({
   body: Receive,
   response: Jobs,
   waits: true,
-  handle: async (ctx, { params, body, request }) => ({
-    data: await receiveJobs(ctx, params.queue, body, request.signal()),
-  }),
+  handle: (ctx, { params, body, request }) =>
+    receiveJobs(ctx, params.queue, body, request.signal()),
 });

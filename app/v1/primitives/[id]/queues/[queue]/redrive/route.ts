@@ -1,6 +1,6 @@
 import { dataCall } from "@/lib/api/access";
 import { route } from "@/lib/api/route";
-import { redriveAll, redriveJobs } from "@/lib/types/queue/manage";
+import { redriveJobs } from "@/lib/types/queue/redrive";
 import { QueueParams, Redrive, Redriven } from "@/lib/types/queue/schemas";
 
 export const POST = route({
@@ -10,6 +10,5 @@ export const POST = route({
   params: QueueParams,
   body: Redrive,
   response: Redriven,
-  handle: (ctx, { params: { queue }, body: { ids } }) =>
-    ids ? redriveJobs(ctx, queue, ids) : redriveAll(ctx, queue),
+  handle: (ctx, { params, body }) => redriveJobs(ctx, params.queue, body.ids),
 });

@@ -1,6 +1,6 @@
 import { dataCall, dataRead } from "@/lib/api/access";
 import { route } from "@/lib/api/route";
-import { deleteJob } from "@/lib/types/queue/manage";
+import { deleteJob } from "@/lib/types/queue/delete";
 import { getJob } from "@/lib/types/queue/read";
 import { DeletedJob, Job, JobParams } from "@/lib/types/queue/schemas";
 
@@ -19,5 +19,5 @@ export const DELETE = route({
   access: dataCall("queue", "queue_manage"),
   params: JobParams,
   response: DeletedJob,
-  handle: async (ctx, { params }) => ({ deleted: await deleteJob(ctx, params.queue, params.job) }),
+  handle: (ctx, { params }) => deleteJob(ctx, params.queue, params.job),
 });

@@ -1,4 +1,3 @@
-import { keyAfter, prefixRange } from "@/lib/core/key-order";
 import { writeData } from "@/lib/primitives/data";
 import { writeLarge } from "@/lib/primitives/large-write";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
@@ -20,7 +19,7 @@ async function revive(queue: QueueDraft, ids: readonly string[]): Promise<string
   return moves.map(({ to }) => to.id);
 }
 
-export function redriveJobs(
+function redriveSome(
   ctx: PrimitiveContext,
   name: string,
   ids: string[],
@@ -36,7 +35,7 @@ export function redriveJobs(
   );
 }
 
-export function redriveAll(ctx: PrimitiveContext, name: string): Promise<{ redriven: number }> {
+function redriveAll(ctx: PrimitiveContext, name: string): Promise<{ redriven: number }> {
   return writeLarge(ctx, { targets: [name] }, async function* (first) {
     let redriven = 0;
     for (let draft = first; ; draft = yield) {
@@ -50,33 +49,11 @@ export function redriveAll(ctx: PrimitiveContext, name: string): Promise<{ redri
   });
 }
 
-export function deleteJob(ctx: PrimitiveContext, name: string, id: string): Promise<boolean> {
-  return writeData<boolean>(
-    ctx,
-    (deleted) => changeOf(name, deleted ? [id] : []),
-    async (draft) => {
-      const queue = await QueueDraft.open(draft, name);
-      const from = await queue.job(id);
-      if (from) await queue.apply([{ from }]);
-      return from !== undefined;
-    },
-  );
-}
-
-/** Deletes a queue with all its jobs, and returns how many they were. */
-export function purgeQueue(ctx: PrimitiveContext, name: string): Promise<number> {
-  return writeLarge(ctx, { targets: [name] }, async function* (first) {
-    const queue = await QueueDraft.open(first, name);
-    const range = prefixRange(queue.prefix);
-    const deleted = await queue.drop();
-    for (let draft = first; ; draft = yield) {
-      let records = 0;
-      for await (const { key } of draft.head.scan({ ...range, expect: JOBS_PER_STEP })) {
-        await draft.head.delete(key);
-        range.start = keyAfter(key);
-        if (++records === JOBS_PER_STEP) break;
-      }
-      if (records < JOBS_PER_STEP) return deleted;
-    }
-  });
+/** Makes dead jobs ready again: those with these ids, or else all. */
+export function redriveJobs(
+  ctx: PrimitiveContext,
+  name: string,
+  ids?: string[] | null,
+): Promise<{ redriven: number }> {
+  return ids ? redriveSome(ctx, name, ids) : redriveAll(ctx, name);
 }

@@ -62,7 +62,7 @@ export function contentOf(fields: MemoryFields, vector: StoredVector | null): It
 }
 
 /** The item must have been read with its body. */
-export function memoryOf(item: MemoryItem): Memory {
+export function describeMemory(item: MemoryItem): Memory {
   const { key: id, attrs, expires_at, version, created_at, updated_at } = item;
   const [text, tags, json] = JSON.parse(item.body as string);
   const { thread, occurred_at } = attrs;
