@@ -1,24 +1,45 @@
-// A blob is garbage exactly when no record names it and no request holds it.
-import { setImmediate } from "node:timers/promises";
+// A blob is garbage exactly when no record names it and no request holds it. A server knows only
+// its own requests' holds. So on a shared store a blob is kept for a while after its last use, and
+// holds that last are noted in the store. Short ones, such as most downloads', cost no write.
+import { setTimeout as sleep } from "node:timers/promises";
+import { ApiError } from "@/lib/core/errors";
+import { HOUR_MS, MINUTE_MS } from "@/lib/core/limits";
 import {
   deleteLooseBlob,
-  insertLooseBlob,
+  insertKeptBlob,
   type LooseBlob,
-  selectLooseBlobs,
-  selectRecordNaming,
+  markBlobGoing,
+  selectDueBlobs,
+  selectGoingBlob,
+  updateKeepUntil,
 } from "@/lib/store/queries/blobs";
+import type { Writer } from "@/lib/store/store";
 import { type App, defineService } from "@/lib/workspace/app";
 
-const BLOBS_PER_ROUND = 200;
+const BLOBS_PER_ROUND = 50;
+/** Far longer than any pause of a server, or any difference between servers' clocks. */
+export const KEEP_MS = HOUR_MS;
+const RENEW_MS = 5 * MINUTE_MS;
+/** How an upload waits for clean-up to finish removing the same content. */
+const REMOVAL = { pollMs: 25, polls: 200 };
 
-const usage = defineService("blob usage", () => ({
-  holds: new Map<string, number>(),
-  /** Reads that will hold the blobs they find. They may still see records that have since gone. */
-  reads: new Set<Promise<unknown>>(),
-  /** Blobs that clean-up is checking, and that nothing has held since it began. */
-  suspects: new Set<string>(),
-  removals: new Map<string, Promise<unknown>>(),
-}));
+const usage = defineService("blob usage", (app) => {
+  const renew = (): Promise<void> =>
+    renewHolds(app).catch((err) => app.log.warn({ err }, "could not renew holds on blobs"));
+  const renewal = app.store.isShared ? setInterval(renew, RENEW_MS).unref() : undefined;
+  return {
+    holds: new Map<string, number>(),
+    /** Reads that will hold the blobs they find. They may still see records that have since gone. */
+    reads: new Set<Promise<unknown>>(),
+    lastCleanUpAt: app.now(),
+    restsUntil: 0,
+    close: () => clearInterval(renewal),
+  };
+});
+
+function keepUntil(app: App): number {
+  return app.store.isShared ? app.now() + KEEP_MS : 0;
+}
 
 /** Keeps blobs from being reclaimed while one request writes or reads them. */
 export class BlobHold {
@@ -28,10 +49,9 @@ export class BlobHold {
 
   /** For a blob that is already safe: by another hold, or by a pin on a record that names it. */
   add(hash: string): void {
-    const { holds, suspects } = usage(this.app);
+    const { holds } = usage(this.app);
     this.hashes.push(hash);
     holds.set(hash, (holds.get(hash) ?? 0) + 1);
-    suspects.delete(hash);
   }
 
   /** Holds the blobs of the items that a read finds. Start the read in this same tick. */
@@ -51,9 +71,18 @@ export class BlobHold {
   async addFile(hash: string, file: string): Promise<void> {
     const { store, blobs } = this.app;
     this.add(hash);
-    await usage(this.app).removals.get(hash);
-    // First, so that the blob is found again if no record ever comes to name it.
-    await store.write((tx) => tx.run(insertLooseBlob, { hash }));
+    // First, so that no removal begins, and the blob is found again if no record comes to name it.
+    let going = await store.write(async (tx) => {
+      await tx.run(insertKeptBlob, { hash, keep_until: keepUntil(this.app) });
+      return tx.one(selectGoingBlob, { hash });
+    });
+    for (let polls = 0; going; polls++) {
+      if (polls === REMOVAL.polls) {
+        throw new ApiError("unavailable", "the same content is being removed; try again shortly");
+      }
+      await sleep(REMOVAL.pollMs);
+      going = await store.read((tx) => tx.one(selectGoingBlob, { hash }));
+    }
     await blobs.put(hash, file);
   }
 
@@ -72,42 +101,66 @@ export function withHold<T>(app: App, work: (hold: BlobHold) => Promise<T>): Pro
   return work(hold).finally(() => hold.release());
 }
 
-/** Removes the garbage among these, and returns the entries that need no second look. */
-async function settle(app: App, loose: LooseBlob[]): Promise<LooseBlob[]> {
-  const { holds, reads, suspects, removals } = usage(app);
-  suspects.clear();
-  for (const { hash } of loose) if (!holds.has(hash)) suspects.add(hash);
-
-  const settled = new Set<string>();
-  await app.store.read(async (tx) => {
-    for (const hash of suspects) if (await tx.one(selectRecordNaming, { hash })) settled.add(hash);
-  });
-  await Promise.allSettled(reads);
-  for (const hash of suspects) {
-    if (settled.has(hash)) continue;
-    const removal = app.blobs.remove(hash).finally(() => removals.delete(hash));
-    removals.set(hash, Promise.allSettled([removal]));
-    await removal;
-    settled.add(hash);
+/** Tells the other servers which blobs this one's requests hold. */
+export async function renewHolds(app: App): Promise<void> {
+  const hashes = [...usage(app).holds.keys()];
+  while (hashes.length > 0) {
+    const round = hashes.splice(0, BLOBS_PER_ROUND);
+    await app.store.write(async (tx) => {
+      for (const hash of round) await tx.run(insertKeptBlob, { hash, keep_until: keepUntil(app) });
+    });
   }
-  return loose.filter(({ hash }) => settled.has(hash));
+}
+
+/** After a long outage every hold has lapsed, and the servers need time to renew them. */
+function isResting(app: App): boolean {
+  const state = usage(app);
+  const now = app.now();
+  if (now - state.lastCleanUpAt > KEEP_MS / 2) state.restsUntil = now + 2 * RENEW_MS;
+  state.lastCleanUpAt = now;
+  return app.store.isShared && now < state.restsUntil;
+}
+
+/** Whether the entry's blob is now to be removed. If not, the entry goes or is put off. */
+async function condemn(tx: Writer, app: App, entry: LooseBlob): Promise<boolean> {
+  const { id, hash, keep_until, is_going } = entry;
+  if (is_going) return true;
+  if (app.store.isShared && keep_until === 0) {
+    await tx.run(updateKeepUntil, { id, keep_until: keepUntil(app) });
+    return false;
+  }
+  if (await tx.run(markBlobGoing, { id, hash })) return true;
+  await tx.run(deleteLooseBlob, { id });
+  return false;
+}
+
+async function settle(app: App, entries: LooseBlob[]): Promise<void> {
+  const garbage = await app.store.write(async (tx) => {
+    const condemned: LooseBlob[] = [];
+    for (const entry of entries) if (await condemn(tx, app, entry)) condemned.push(entry);
+    return condemned;
+  });
+  if (garbage.length === 0) return;
+  // None may still be under way when the next round takes it up again.
+  const removals = garbage.map(({ hash }) => app.blobs.remove(hash));
+  await Promise.allSettled(removals);
+  await Promise.all(removals);
+  await app.store.write(async (tx) => {
+    for (const { id } of garbage) await tx.run(deleteLooseBlob, { id });
+  });
 }
 
 /** Looks only at the blobs noted as loose. One may run at a time. */
 export async function* reclaimBlobs(app: App): AsyncGenerator<void> {
-  for (let after = 0; ; yield) {
-    const loose = await app.store.read((tx) =>
-      tx.all(selectLooseBlobs, { after, limit: BLOBS_PER_ROUND }),
+  const { holds, reads } = usage(app);
+  for (let skip = 0; ; yield) {
+    const due = await app.store.read((tx) =>
+      tx.all(selectDueBlobs, { now: app.now(), limit: BLOBS_PER_ROUND, skip }),
     );
-    const last = loose.at(-1);
-    if (!last) return;
-    after = last.id;
-    const settled = await settle(app, loose);
-    if (settled.length === 0) await setImmediate();
-    else {
-      await app.store.write(async (tx) => {
-        for (const { id } of settled) await tx.run(deleteLooseBlob, { id });
-      });
-    }
+    if (isResting(app) || due.length === 0) return;
+    await Promise.allSettled(reads);
+    const unheld = due.filter(({ hash, is_going }) => is_going || !holds.has(hash));
+    skip += due.length - unheld.length;
+    await (unheld.length > 0 ? settle(app, unheld) : sleep());
   }
 }
