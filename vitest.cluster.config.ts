@@ -1,0 +1,16 @@
+import { defineConfig } from "vitest/config";
+import base from "./vitest.config";
+
+export default defineConfig({
+  ...base,
+  test: {
+    ...base.test,
+    projects: undefined,
+    globalSetup: "e2e/support/shared-services.ts",
+    include: [
+      "e2e/{cluster,api,fuzz,mcp}/**/*.test.ts",
+      // The property tests that run on a store.
+      "lib/{history,primitives,types/queue}/**/*.test.ts",
+    ],
+  },
+});
