@@ -31,6 +31,10 @@ export class TestCluster extends TestServer {
     return this.servers;
   }
 
+  get databaseUrl(): string {
+    return this.settings?.PRIMITIVES_DATABASE_URL ?? "";
+  }
+
   /** Both start at the same moment, the first time on an empty database. */
   override async start(env: ServerOptions["env"] = {}): Promise<this> {
     this.settings ??= { ...(await sharedSettings()), ...this.options.env };
@@ -53,4 +57,14 @@ export class TestCluster extends TestServer {
     this.proxy?.close();
     await Promise.all([super.dispose(), ...this.servers.map((server) => server.dispose())]);
   }
+}
+
+/** Two servers for tests that call each by itself. `atEnd` is `afterAll` or `onTestFinished`. */
+export async function startPair(
+  atEnd: (end: () => Promise<void>) => void,
+  options?: ServerOptions,
+) {
+  const cluster = new TestCluster(options);
+  atEnd(() => cluster.dispose());
+  return (await cluster.start()).members;
 }

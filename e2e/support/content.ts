@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import type { Database } from "better-sqlite3";
 import { type Header, pack } from "tar-stream";
+import { MARKER } from "@/lib/store/blobs/blob-store";
 import { type Client, type Headers, listAll, ok } from "./client";
 import type { TestServer } from "./server";
 
@@ -43,7 +44,7 @@ export function exportedObjects(file: Database): { key: string; bytes: Buffer }[
 export function blobsOf({ dataDir }: TestServer): Record<string, number> {
   const folder = join(dataDir, "blobs");
   const sizes: Record<string, number> = {};
-  for (const part of readdirSync(folder)) {
+  for (const part of readdirSync(folder).filter((name) => name !== MARKER)) {
     for (const hash of readdirSync(join(folder, part))) {
       const size = statSync(join(folder, part, hash), { throwIfNoEntry: false })?.size;
       if (size !== undefined) sizes[hash] = size;
@@ -52,8 +53,8 @@ export function blobsOf({ dataDir }: TestServer): Record<string, number> {
   return sizes;
 }
 
-export function tempFilesOf({ dataDir }: TestServer): string[] {
-  return readdirSync(join(dataDir, "primitives.tmp"));
+export function tempFilesOf({ members }: TestServer): string[] {
+  return members.flatMap(({ dataDir }) => readdirSync(join(dataDir, "primitives.tmp")));
 }
 
 export type TarEntry = Partial<Header> & { name: string; content?: string | Buffer };

@@ -16,6 +16,7 @@ export interface ServerOptions {
   wrapper?: string[];
   /** Runs `primitives serve` from the package that is installed in this part of the scratch folder. */
   installedIn?: string;
+  accountKey?: string;
 }
 
 const running = new Set<ChildProcess>();
@@ -28,7 +29,7 @@ export class TestServer {
   /** A scratch folder that `dispose` removes. The data folder is inside it. */
   readonly folder = mkdtempSync(join(tmpdir(), "primitives-"));
   readonly dataDir = join(this.folder, "data");
-  readonly accountKey = `test-${randomBytes(16).toString("hex")}`;
+  readonly accountKey: string;
   /** These four belong to the latest start. */
   url = "";
   pid = 0;
@@ -37,7 +38,14 @@ export class TestServer {
   private child?: ChildProcess;
   private exited: Promise<number | null> = Promise.resolve(null);
 
-  constructor(private readonly options: ServerOptions = {}) {}
+  constructor(protected readonly options: ServerOptions = {}) {
+    this.accountKey = options.accountKey ?? `test-${randomBytes(16).toString("hex")}`;
+  }
+
+  /** The processes behind `url`, each with its own output and data folder. */
+  get members(): TestServer[] {
+    return [this];
+  }
 
   /** A client that holds the account key. The port changes on a restart, so ask again. */
   get api(): Client {

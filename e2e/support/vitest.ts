@@ -1,6 +1,10 @@
 import { afterAll, expect, onTestFinished } from "vitest";
 import type { Answer } from "./client";
-import { type ServerOptions, startServer, TestServer } from "./server";
+import { TestCluster } from "./cluster";
+import { type ServerOptions, TestServer } from "./server";
+import { IN_CLUSTER } from "./shared-services";
+
+const Server = IN_CLUSTER ? TestCluster : TestServer;
 
 export const ULID = /^[0-9a-hjkmnp-tv-z]{26}$/;
 
@@ -8,15 +12,15 @@ export const ULID = /^[0-9a-hjkmnp-tv-z]{26}$/;
 export const PATIENTLY = { timeout: 90_000, interval: 100 };
 
 /** One server for a whole file: `const { api } = await useServer()` at the top level. */
-export async function useServer(options?: ServerOptions): Promise<TestServer> {
-  const server = await startServer(options);
+export function useServer(options?: ServerOptions): Promise<TestServer> {
+  const server = new Server(options);
   afterAll(() => server.dispose());
-  return server;
+  return server.start().catch((error) => server.dispose().then(() => Promise.reject(error)));
 }
 
 /** A server for the current test alone, not yet started. */
 export function ownServer(options?: ServerOptions): TestServer {
-  const server = new TestServer(options);
+  const server = new Server(options);
   onTestFinished(() => server.dispose());
   return server;
 }

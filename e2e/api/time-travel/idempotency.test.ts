@@ -257,7 +257,7 @@ test("an upload that is given up while it waits does not block its key", async (
   first.body.end(file);
   expect(await first.status).toBe(200);
   await ok(api.post(`${path}/import`, file, keyed("slow")));
-  expect(server.stderr).not.toContain("request failed");
+  for (const { stderr } of server.members) expect(stderr).not.toContain("request failed");
 });
 
 test("calls that a kill cut off are applied exactly once when they are sent again", async () => {

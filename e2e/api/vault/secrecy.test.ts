@@ -1,9 +1,13 @@
+import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { listAll, ok } from "@/e2e/support/client";
+import { TestCluster } from "@/e2e/support/cluster";
 import { createGroup, createKey, createPrimitive, fork, snapshot } from "@/e2e/support/fixtures";
+import { postgresProgram } from "@/e2e/support/postgres";
+import type { TestServer } from "@/e2e/support/server";
 import { ownServer } from "@/e2e/support/vitest";
 import { MAX_SECRET_BYTES } from "@/lib/core/limits";
 
@@ -21,6 +25,14 @@ function everyFile(folder: string) {
   const entries = readdirSync(folder, { recursive: true, withFileTypes: true });
   const files = entries.filter((entry) => entry.isFile());
   return Buffer.concat(files.map(({ parentPath, name }) => readFileSync(join(parentPath, name))));
+}
+
+function everythingKept(server: TestServer) {
+  const kept = server.members.map(({ dataDir }) => everyFile(dataDir));
+  if (server instanceof TestCluster) {
+    kept.push(execFileSync(postgresProgram("pg_dump"), [server.databaseUrl]));
+  }
+  return Buffer.concat(kept);
 }
 
 test("a secret is never in the clear in the data folder, logs, audit or errors", async () => {
@@ -65,10 +77,10 @@ test("a secret is never in the clear in the data folder, logs, audit or errors",
   // A kill leaves the write-ahead log and any temporary files as they were.
   await server.stop("SIGKILL");
   const places = {
-    folder: everyFile(server.dataDir),
+    folder: everythingKept(server),
     lists: Buffer.from(JSON.stringify([written, listed])),
     errors: Buffer.concat(refusals.map(({ bytes }) => bytes)),
-    logs: Buffer.from(server.stdout + server.stderr),
+    logs: Buffer.from(server.members.map(({ stdout, stderr }) => stdout + stderr).join()),
   };
   const placesWith = (text: string) =>
     Object.entries(places).flatMap(([place, bytes]) => (isIn(bytes, text) ? [place] : []));

@@ -6,6 +6,7 @@ import { newId } from "@/lib/core/ids";
 import { HOUR_MS, KIB, MAX_DB_CACHE_BYTES, MAX_DB_CACHE_FILES } from "@/lib/core/limits";
 import type { ReadPinned } from "@/lib/primitives/type-definition";
 import { type App, defineService } from "@/lib/workspace/app";
+import { Overtaken } from "./commit";
 import { type Root, readRoot } from "./pages";
 import { sqlPool } from "./pool";
 import { Replica } from "./replica";
@@ -31,23 +32,27 @@ class FileCache {
     mkdirSync(this.folder, { recursive: true });
   }
 
-  /** Lends out the file for `key`, as `read` sees the database now. One borrower at a time. */
+  /**
+   * Lends out the file for `key`, as `read` sees the database now. One borrower at a time. Throws
+   * `Overtaken` if the database changes meanwhile, but keeps what it has fetched.
+   */
   async take(key: string, read: ReadPinned): Promise<Replica> {
-    let root = await read(readRoot);
+    const root = await read(readRoot);
     const rested = this.resting.get(key);
     this.resting.delete(key);
     const replica = rested ?? (await this.newReplica(root));
     try {
-      while (replica.root?.token !== root.token) {
+      if (replica.root?.token !== root.token) {
         if (replica.root) await this.detach(replica);
         await replica.fetch(root, read, this.app.stopping);
-        if (!replica.root) root = await read(readRoot);
       }
-      return replica;
     } catch (error) {
       this.discard(replica);
       throw error;
     }
+    if (replica.root) return replica;
+    this.putBack(key, replica);
+    throw new Overtaken();
   }
 
   putBack(key: string, replica: Replica): void {

@@ -12,7 +12,7 @@ import { MAIN_BRANCH } from "./schemas";
 /** A commit up to this size shares a write of the store with other callers'. */
 const SMALL_COMMIT_BYTES = MIB;
 
-/** The database changed while SQL ran on a copy of it, as by a restore. */
+/** The database changed while SQL ran on a copy of it, by a restore or through another server. */
 export class Overtaken extends Error {
   constructor() {
     super("the database kept being replaced while the call ran; try again");

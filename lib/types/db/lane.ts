@@ -1,10 +1,15 @@
 // Calls on one branch queue up, and those that have arrived go to a SQL process together. Each is
 // its own transaction there, but they share one trip, and one commit to the store.
+//
+// Other servers have lanes of their own. Reads need no lock, and nobody knows that a call writes
+// until it has run. So a group runs freely and takes the branch's lock only to commit; if another
+// server committed first, it runs again holding the lock throughout, and cannot lose twice.
 import { ApiError } from "@/lib/core/errors";
 import { MIB } from "@/lib/core/limits";
 import { readData } from "@/lib/primitives/data";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
 import { defineService } from "@/lib/workspace/app";
+import { exclusively } from "@/lib/workspace/locks";
 import { cacheKey, fileCache } from "./cache";
 import { Overtaken, saveChange } from "./commit";
 import type { Call, Reply, Work } from "./engine/protocol";
@@ -25,6 +30,7 @@ interface Ticket {
   /** Set once its group has failed as a whole, so that only the call at fault fails. */
   runsAlone: boolean;
   retries: number;
+  wasOvertaken: boolean;
   resolve(json: string): void;
   reject(error: unknown): void;
 }
@@ -40,7 +46,15 @@ export function runCall(ctx: PrimitiveContext, call: Call): Promise<string> {
     ctx.snapshot ? `@${ctx.snapshot}` : (ctx.branch ?? MAIN_BRANCH),
   );
   return new Promise((resolve, reject) => {
-    const ticket = { ctx, call, runsAlone: false, retries: 0, resolve, reject };
+    const ticket = {
+      ctx,
+      call,
+      runsAlone: false,
+      wasOvertaken: false,
+      retries: 0,
+      resolve,
+      reject,
+    };
     const open = lanes(ctx.app);
     if (open.get(key)?.push(ticket)) return;
     const queue = [ticket];
@@ -52,7 +66,7 @@ export function runCall(ctx: PrimitiveContext, call: Call): Promise<string> {
 async function drain(key: string, queue: Ticket[], onEmpty: () => void): Promise<void> {
   while (queue.length > 0) {
     const group = takeGroup(queue);
-    queue.unshift(...(await runGroup(key, group).catch((error) => afterFailure(group, error))));
+    queue.unshift(...(await runLocking(key, group).catch((error) => afterFailure(group, error))));
   }
   onEmpty();
 }
@@ -75,8 +89,16 @@ function charsOf(work: Work): number {
   return statements.reduce((sum, { sql, params = "" }) => sum + sql.length + params.length, 0);
 }
 
+type Lock = <T>(work: () => Promise<T>) => Promise<T>;
+
+function runLocking(key: string, group: Group): Promise<Ticket[]> {
+  const lock: Lock = (work) => exclusively(group[0].ctx.app, `sql ${key}`, work);
+  if (!group.some(({ wasOvertaken }) => wasOvertaken)) return runGroup(key, group, lock);
+  return lock(() => runGroup(key, group, (work) => work()));
+}
+
 /** Answers the calls that it gets to, and returns the rest. If it throws, none has any effect. */
-async function runGroup(key: string, group: Group): Promise<Ticket[]> {
+async function runGroup(key: string, group: Group, lock: Lock): Promise<Ticket[]> {
   const [{ ctx }] = group;
   const cache = fileCache(ctx.app);
   const replica = await cache.take(key, (work) => readData(ctx, work));
@@ -89,7 +111,7 @@ async function runGroup(key: string, group: Group): Promise<Ticket[]> {
         ? { ctx: (group[index] as Ticket).ctx, json: outcome.json }
         : [],
     );
-    await saveChange(writers, base, commit);
+    if (writers.length > 0) await lock(() => saveChange(writers, base, commit));
   } finally {
     cache.putBack(key, replica);
   }
@@ -125,6 +147,7 @@ function afterFailure(group: Group, error: unknown): Ticket[] {
   const isPassing = error instanceof Overtaken || (error instanceof WorkerDied && !verdict);
   const maxRetries = error instanceof Overtaken ? MAX_RETRIES.overtaken : MAX_RETRIES.died;
   return group.filter((ticket, index) => {
+    ticket.wasOvertaken ||= error instanceof Overtaken;
     if (verdict && verdict.call !== index) return true;
     if (!verdict && group.length > 1) {
       ticket.runsAlone = !(error instanceof Overtaken) || ++ticket.retries >= maxRetries;
