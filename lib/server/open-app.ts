@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { destination, pino } from "pino";
 import { publishDocument } from "@/lib/api/openapi/published";
 import { StartupError } from "@/lib/core/errors";
+import { claimBlobPlace } from "@/lib/primitives/content/blob-place";
 import { registerTypes } from "@/lib/primitives/type-definition";
 import { openBlobs } from "@/lib/store/blobs/open-blobs";
 import { openStore } from "@/lib/store/open-store";
@@ -56,6 +57,7 @@ export async function openApp(config: Config, stopping: AbortSignal): Promise<Ap
   registerTypes(app, TYPES);
   publishDocument(app, describeApi);
   await openWorkspace(app);
+  await claimBlobPlace(app);
   await takeKeyRequests(app);
   return app;
 }

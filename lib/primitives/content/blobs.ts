@@ -123,8 +123,8 @@ function isResting(app: App): boolean {
 
 /** Whether the entry's blob is now to be removed. If not, the entry goes or is put off. */
 async function condemn(tx: Writer, app: App, entry: LooseBlob): Promise<boolean> {
-  const { id, hash, keep_until, is_going } = entry;
-  if (is_going) return true;
+  const { id, hash, keep_until } = entry;
+  if ((await tx.one(selectGoingBlob, { hash }))?.id === id) return true;
   if (app.store.isShared && keep_until === 0) {
     await tx.run(updateKeepUntil, { id, keep_until: keepUntil(app) });
     return false;

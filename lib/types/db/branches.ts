@@ -13,7 +13,7 @@ import {
   type PrimitiveContext,
   requireUnpaused,
 } from "@/lib/primitives/rows";
-import { inTurn } from "@/lib/primitives/turns";
+import { inTurn, loadForWriting } from "@/lib/primitives/turns";
 import {
   deleteBranchRow,
   insertBranch,
@@ -91,9 +91,11 @@ function changeBranch<T>(
   }
   const { id } = ctx.primitive;
   return inTurn(ctx.app, [id], () =>
-    writeAnswer(ctx, async (tx) =>
-      change(tx, requireUnpaused(await loadPrimitive(tx, id)), await loadBranch(tx, id, name)),
-    ),
+    writeAnswer(ctx, async (tx) => {
+      const primitive = requireUnpaused(await loadForWriting(tx, ctx.app, id));
+      await loadForWriting(tx, ctx.app, id, name);
+      return change(tx, primitive, await loadBranch(tx, id, name));
+    }),
   );
 }
 

@@ -11,7 +11,7 @@ import { loadPrimitive, type PrimitiveContext, requireUnpaused } from "@/lib/pri
 import { mergeBase, recordMerge } from "@/lib/primitives/time-travel/fork-bases";
 import { loadFork, nameSome } from "@/lib/primitives/time-travel/merge";
 import type { Merge, MergeResult } from "@/lib/primitives/time-travel/schemas";
-import { inTurn } from "@/lib/primitives/turns";
+import { inTurn, loadForWriting } from "@/lib/primitives/turns";
 import type { Merger } from "@/lib/primitives/type-definition";
 import type { Writer } from "@/lib/store/store";
 import { writeAs } from "@/lib/workspace/callers";
@@ -33,7 +33,7 @@ async function fastForward(
   ctx: PrimitiveContext,
   input: Merge,
 ): Promise<MergeResult | [Pin, Pin]> {
-  const source = requireUnpaused(await loadPrimitive(tx, ctx.primitive.id));
+  const source = requireUnpaused(await loadForWriting(tx, ctx.app, ctx.primitive.id));
   const fork = await loadFork(tx, ctx, input.fork);
   const ours = await viewOfHead(tx, source.line);
   const base = await mergeBase(ours, fork.id);
