@@ -39,3 +39,7 @@ export const selectBlobPlace = query<void, typeof blobPlace.$inferSelect>(
 export const insertBlobPlace = insertInto(blobPlace);
 
 export const markBlobPlace = query(() => sql`update ${blobPlace} set is_marked = 1`);
+
+export const selectRecordNaming = query<{ hash: string }, { line: number }>(
+  (p) => sql`select line from ${records} where blob_hash = ${p.hash} limit 1`,
+);
