@@ -16,7 +16,7 @@ async function scrape(app: App): Promise<Reply> {
   const { AggregatorRegistry, Registry } = await import("prom-client");
   const families = (await ownFamilies(app)).map((family) => ({ ...family, aggregator: "first" }));
   const own = AggregatorRegistry.aggregate([families]);
-  const all = Registry.merge([own, await processMetrics(app)]);
+  const all = Registry.merge([own as Registry, await processMetrics(app)]);
   const headers = { "content-type": all.contentType, "cache-control": "no-store" };
   return new Reply(200, headers, await all.metrics());
 }
