@@ -11,12 +11,22 @@ import { awaitConnection } from "./connections";
 import { type Handler, lazyNext, withConsoleHeaders } from "./console";
 import { senderOf } from "./fairness/sender";
 import { type Call, Shares } from "./fairness/shares";
+import { metricsRoute } from "./metrics/route";
+import { tallies } from "./metrics/tallies";
 import { NodeIncoming, send } from "./node-adapter";
 import { type Match, matchRoute, serveMcp } from "./router";
 
 const API_PATH = /^\/v\d+(?:\/|$)/;
 /** A refusal costs nearly as much as a read, so a flood that got them at once would go on as before. */
 const REFUSAL_DELAY_MS = SECOND_MS;
+
+type Target = Match | "mcp" | "health" | "console";
+
+function nameOf(target: Target): string {
+  if (typeof target === "string") return target;
+  const { operation, action } = target.route.definition;
+  return operation ?? action;
+}
 
 /** Takes each request to the API, to MCP or to the console, within its sender's share. */
 export class Dispatcher {
@@ -42,17 +52,20 @@ export class Dispatcher {
     const queryStart = url.indexOf("?");
     const path = queryStart < 0 ? url : url.slice(0, queryStart);
     const query = url.slice(path.length + 1);
+    const start = performance.now();
+    let name = "unknown";
     let call: Call | undefined;
     try {
       if (!response.socket) await awaitConnection(response);
       const target = this.targetOf(method, path);
+      name = nameOf(target);
       if (target === "health") return send(app, response, jsonReply(200, { status: "ok" }));
       const route = typeof target === "string" ? undefined : target.route;
       const waits = route?.definition.waits || route?.definition.event;
       call = this.shares.open(senderOf(request.headers, query), !waits);
       await call.turn();
       if (target === "console") return await this.console(request, response);
-      if (route && config.routesThroughNext) {
+      if (config.routesThroughNext && route && route !== metricsRoute) {
         if (request.headers.expect) response.writeContinue();
         return await this.next(request, response);
       }
@@ -71,12 +84,14 @@ export class Dispatcher {
       else send(app, response, reply);
     } finally {
       call?.close();
+      tallies(app).requests.count(name, response.statusCode, start);
     }
   }
 
-  private targetOf(method: string, path: string): Match | "mcp" | "health" | "console" {
+  private targetOf(method: string, path: string): Target {
     if (path === "/mcp" || path === "/mcp/") return "mcp";
     const isRead = method === "GET" || method === "HEAD";
+    if (isRead && path === "/metrics") return { route: metricsRoute, params: {} };
     if (isRead && !API_PATH.test(path)) return path === "/healthz" ? "health" : "console";
     if (this.config.isDev && path.startsWith("/_")) return "console";
     return matchRoute(method, path);
