@@ -92,5 +92,3 @@ export async function* dropBrokenStages(app: App): AsyncGenerator<void> {
     );
   }
 }
-
-export { exclusively as alone };
