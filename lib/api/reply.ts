@@ -1,6 +1,6 @@
 import type { Readable } from "node:stream";
 import { create as contentDisposition } from "content-disposition";
-import { ApiError } from "@/lib/core/errors";
+import { ApiError, diskFull } from "@/lib/core/errors";
 import { newId } from "@/lib/core/ids";
 import { stringifyJson } from "@/lib/core/json";
 import { isDiskFull } from "@/lib/store/disk-full";
@@ -43,9 +43,7 @@ export function downloadReply(
 
 function asApiError(app: App, error: unknown): ApiError {
   if (error instanceof ApiError) return error;
-  if (isDiskFull(error)) {
-    return new ApiError("storage_full", "the server's disk is full, so nothing was written");
-  }
+  if (isDiskFull(error)) return diskFull();
   if (error instanceof Error && error.name === "AbortError") {
     return new ApiError("unavailable", "the request was cut short");
   }

@@ -60,6 +60,10 @@ export class ApiError extends Error {
   }
 }
 
+export function diskFull(): ApiError {
+  return new ApiError("storage_full", "the server's disk is full, so nothing was written");
+}
+
 export function rateLimited(reason: string): ApiError {
   const headers = { "retry-after": "1" };
   return new ApiError("rate_limited", `${reason}; try again shortly`, { headers });

@@ -24,13 +24,14 @@ import { WHOLE_LINE } from "./sweep";
 /**
  * Copies what a line sees of its parent into its own epoch 0, then points it at the grandparent.
  * No view changes at any step, so a crash is harmless. Only one fold may run at a time.
- * Returns false if it gave up, because nothing needs the line any more.
+ * Returns false if it gave up, because nothing needs the line any more or the disk is full.
  */
 export async function* foldParentInto(
   store: Store,
   child: number,
   size: SliceSize,
 ): AsyncGenerator<void, boolean> {
+  if (store.isFull) return false;
   const parent = await store.write(async (tx) => {
     await changeLine(tx, child, { is_receiving_fold: 1 });
     await requestCleanUp(tx, { line: child, epoch: WHOLE_LINE });
@@ -40,7 +41,8 @@ export async function* foldParentInto(
   let isWanted = true;
   yield* walkInSlices<RecordMark>(store, size, {
     async next(tx, after, limit) {
-      isWanted = (await lastSeenEpoch(tx, await loadLine(tx, child))) !== undefined;
+      isWanted =
+        !store.isFull && (await lastSeenEpoch(tx, await loadLine(tx, child))) !== undefined;
       if (!isWanted) return [];
       const key = after ? keyAfter(after.key) : "";
       const rows = await tx.all(selectMarksByKey, { line: parent.line, key, epoch: -1, limit });

@@ -79,6 +79,8 @@ export interface Store {
   /** Whether other servers may be using it, in which case `peers` is set. */
   readonly isShared: boolean;
   readonly peers?: Peers;
+  /** Whether so little disk is left that it should be kept for deletes. */
+  readonly isFull?: boolean;
   /** It sees every write that was answered before this call, by any server. */
   read<T>(work: (tx: Reader) => Promise<T>): Promise<T>;
   /**

@@ -6,6 +6,7 @@ import type { ApiKeyRow } from "@/lib/store/schema/workspace";
 import type { Cell, Reader, Writer, WriteScope } from "@/lib/store/store";
 import type { App } from "./app";
 import type { ApiKeyInfo } from "./schemas";
+import { writeThroughGate } from "./write-gate";
 
 /** The key behind a request. An account key has no group; null `tools` means all. */
 export type Caller = ApiKeyInfo;
@@ -100,10 +101,11 @@ export function writeAs<T>(
   work: (tx: Writer) => Promise<T>,
   scope?: WriteScope,
 ): Promise<T> {
-  return ctx.app.store.write(async (tx) => {
+  const confirmAndWork = async (tx: Writer): Promise<T> => {
     await confirmCaller(tx, ctx);
     return await work(tx);
-  }, scope);
+  };
+  return writeThroughGate(ctx, confirmAndWork, scope);
 }
 
 /** A write whose result is the request's whole answer, so that a repeat can be given it again. */

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { MIB } from "@/lib/core/limits";
 import type { Reader, Store, Writer } from "@/lib/store/store";
 import { Connection } from "./connection";
+import { DiskRoom, spendReserveIfShort } from "./disk-room";
 import { lockFolder } from "./folder-lock";
 import { readLastIds, writeLastIds } from "./last-ids";
 import { migrateSchema } from "./migrate";
@@ -22,12 +23,14 @@ export class SqliteStore implements Store {
   private readonly writer: Connection;
   private readonly readers: Readers;
   private readonly log: WriteAheadLog;
+  private readonly room: DiskRoom;
   private readonly writes: WriteQueue;
   private hasReclaimed = false;
 
   constructor(folder: string, migrationsFolder: string, workersDir: string) {
     this.unlock = lockFolder(folder);
     const file = join(folder, "primitives.db");
+    spendReserveIfShort(file);
     this.writer = new Connection(file);
     const { database } = this.writer;
     if (database.pragma("page_count", { simple: true }) === 0) {
@@ -41,7 +44,12 @@ export class SqliteStore implements Store {
     database.pragma("busy_timeout = 0");
     this.readers = new Readers(file);
     this.log = new WriteAheadLog(database, workersDir);
-    this.writes = new WriteQueue(this.writer, this.log, this.readers);
+    this.room = new DiskRoom(database);
+    this.writes = new WriteQueue(this.writer, this.log, this.readers, this.room);
+  }
+
+  get isFull(): boolean {
+    return this.room.isFull;
   }
 
   read<T>(work: (tx: Reader) => Promise<T>): Promise<T> {
@@ -63,9 +71,10 @@ export class SqliteStore implements Store {
     }
     // The file only shrinks at a checkpoint. Under load, the usual ones see to that.
     if (this.hasReclaimed && this.writes.isIdle) {
-      this.readers.retire();
-      this.hasReclaimed = !(await this.writes.between(() => this.log.empty()));
+      this.hasReclaimed = !(await this.writes.between(() => this.writes.emptyLog()));
     }
+    this.room.keepReserve();
+    if (this.room.isCheckpointDue && this.writes.isIdle) this.log.copyBesideWrites();
     return false;
   }
 

@@ -3,6 +3,7 @@ import { closeSync, fdatasync, fdatasyncSync, openSync } from "node:fs";
 import { resolve } from "node:path";
 import { Worker } from "node:worker_threads";
 import type Database from "better-sqlite3";
+import { isDiskFull } from "@/lib/store/disk-full";
 
 const CHECKPOINT_PAGES = 16_000;
 const MAX_LOG_PAGES = 28_000;
@@ -63,9 +64,7 @@ export class WriteAheadLog {
     const isOverdue = growth >= MAX_LOG_PAGES;
     if (growth < CHECKPOINT_PAGES || (this.copying && !isOverdue)) return false;
     if (!isOverdue && pages - checkpointed > LAST_PASS_PAGES && this.passes++ < MAX_PASSES) {
-      this.copying = this.copy().then(() => {
-        this.copying = undefined;
-      });
+      this.copyBesideWrites();
       return false;
     }
     this.passes = 0;
@@ -76,11 +75,25 @@ export class WriteAheadLog {
     return true;
   }
 
-  /** Gives the log's space back, and the database's free end. False if a read is in the way. */
-  async empty(): Promise<boolean> {
+  copyBesideWrites(): void {
+    this.copying ??= this.copy().then(() => {
+      this.copying = undefined;
+    });
+  }
+
+  /** Gives the log's space back, and the database's free end. False if that cannot be done now. */
+  async empty(retireReads: () => void): Promise<boolean> {
+    retireReads();
     await this.copying;
     await this.copy();
-    return this.database.pragma("wal_checkpoint(TRUNCATE)", { simple: true }) === 0;
+    // Those that began during the copy still use the log.
+    retireReads();
+    try {
+      return this.database.pragma("wal_checkpoint(TRUNCATE)", { simple: true }) === 0;
+    } catch (error) {
+      if (isDiskFull(error)) return false;
+      throw error;
+    }
   }
 
   async close(): Promise<void> {

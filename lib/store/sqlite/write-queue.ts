@@ -4,6 +4,7 @@ import { Batch, type WaitingWrite } from "@/lib/store/batch";
 import { CellCache } from "@/lib/store/cell-cache";
 import type { Writer } from "@/lib/store/store";
 import type { Connection } from "./connection";
+import type { DiskRoom } from "./disk-room";
 import type { Readers } from "./readers";
 import type { WriteAheadLog } from "./write-ahead-log";
 
@@ -20,6 +21,7 @@ export class WriteQueue {
     private readonly connection: Connection,
     private readonly log: WriteAheadLog,
     private readonly readers: Readers,
+    private readonly room: DiskRoom,
   ) {}
 
   write<T>(work: (tx: Writer) => Promise<T>): Promise<T> {
@@ -41,10 +43,18 @@ export class WriteQueue {
     return this.draining === undefined;
   }
 
+  /** Call it between commits. False if a long read is in the way. */
+  async emptyLog(): Promise<boolean> {
+    const isEmpty = await this.log.empty(() => this.readers.retire());
+    this.room.forget();
+    return isEmpty;
+  }
+
   private async drain(): Promise<void> {
     while (this.waiting.length > 0) {
       // Requests that have already arrived get to join this commit.
       await setImmediate();
+      if (this.room.needsLogEmptied()) await this.emptyLog();
       await this.commitBatch();
       if (await this.log.checkpointIfDue()) this.readers.retire();
     }
@@ -67,6 +77,7 @@ export class WriteQueue {
       this.connection.command("COMMIT");
     } catch (error) {
       this.cells.clear();
+      this.room.forget();
       if (this.connection.isOpen) this.connection.command("ROLLBACK");
       for (const { reject } of this.waiting.splice(0, taken || 1)) reject(error);
       return;
