@@ -116,8 +116,8 @@ test("--deep finds what only a snapshot sees", async () => {
 
 test.each<[string, (file: string) => void]>([
   ["it is missing", (file) => rmSync(file)],
-  ["it has 100 of its 70000 bytes", (file) => truncateSync(file, 100)],
-  ["it has more than its 70000 bytes", (file) => appendFileSync(file, "x")],
+  ["it has 100 bytes instead of 70000", (file) => truncateSync(file, 100)],
+  ["it has 70001 bytes instead of 70000", (file) => appendFileSync(file, "x")],
   ["its bytes do not match its hash", (file) => writeFileSync(file, "x", { flag: "r+" })],
 ])("a blob: %s", async (fault, damage) => {
   const name = hash("sha256", BLOB);

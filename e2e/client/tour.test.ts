@@ -247,6 +247,8 @@ describe.each([
       await client.list("audit.list", {}, { group, action: "group.delete" }).all(),
     ).toHaveLength(1);
     expect((await client.call("usage.get", {})).operations).toBeGreaterThan(0);
+    const backup = await client.download("workspace.backup", {});
+    expect(await backup.text()).toMatch(/^manifest.json.*sha256 \w{64}\n$/s);
     await client.call("workspace.update", {}, { plan: "team" });
     expect((await client.call("workspace.get", {})).plan).toBe("team");
     expect((await client.call("session.create", {}, { key: server.accountKey })).id).toBe(

@@ -1,4 +1,4 @@
-import { quote } from "@/lib/core/errors";
+import { ApiError } from "@/lib/core/errors";
 import { type NamedBlob, namedBlobs, verifiedBlob } from "@/lib/primitives/content/named-blobs";
 import type { BlobStore } from "@/lib/store/blobs/blob-store";
 import type { Inspection } from "@/lib/store/inspection";
@@ -21,8 +21,9 @@ async function problemOf(blobs: BlobStore, blob: NamedBlob): Promise<string | un
     for await (const _ of verifiedBlob(blobs, blob));
     return undefined;
   } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    return code === "ENOENT" ? "it is missing" : message;
+    // Blobs that are out of reach end the check, rather than each becoming a fault.
+    if (error instanceof ApiError) throw error;
+    return (error as Error).message;
   }
 }
 
@@ -38,9 +39,7 @@ async function checkBlobs(store: Inspection, blobs: BlobStore, findings: Finding
       // A running server may have cleaned it up since, and even have stored it again.
       const isNeeded = (): Promise<unknown> => store.read((tx) => tx.one(selectRecordNaming, blob));
       const problem = (await isNeeded()) ? await problemOf(blobs, blob) : undefined;
-      if (problem && (await isNeeded())) {
-        findings.add(`blob ${blob.hash} of ${quote(blob.key)}`, problem);
-      }
+      if (problem && (await isNeeded())) findings.faults.push(problem);
     }
   }
 }
@@ -62,7 +61,7 @@ export async function checkStore(
       if (await tx.one(NO_LOOPS.breaches, { limit: 1 })) throw new Error("its lines form a loop");
       await checkPrimitives(tx, findings, isDeep);
     });
-    await checkBlobs(store, blobs, findings);
   });
+  await findings.about("the blobs", () => checkBlobs(store, blobs, findings));
   return findings;
 }

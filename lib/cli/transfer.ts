@@ -48,12 +48,28 @@ export async function upload(file: string): Promise<Chunks> {
   return withProgress(openInput(file), stats?.size || undefined);
 }
 
-/** To standard output for "-". A file appears only once it is whole. */
+async function* received(body: Chunks): Chunks {
+  try {
+    yield* body;
+  } catch (cause) {
+    throw new Error("the download broke off; if the network is sound, the server's log says why", {
+      cause,
+    });
+  }
+}
+
+export function removeAtExit(path: string): void {
+  process.once("exit", () => rmSync(path, { recursive: true, force: true }));
+  process.once("SIGINT", () => process.exit(130)).once("SIGTERM", () => process.exit(143));
+}
+
+/** To standard output for "-". A file appears only once it is whole, and has passed `verify`. */
 export async function download(
   session: Session,
   start: () => Promise<Response>,
   file: string,
   overwrites = false,
+  verify = (chunks: Chunks): Chunks => chunks,
 ): Promise<void> {
   if (file !== "-" && existsSync(file)) {
     if (!(await stat(file)).isFile())
@@ -62,7 +78,7 @@ export async function download(
   }
   if (!existsSync(dirname(file))) throw usageError(`the folder ${dirname(file)} does not exist`);
   const { body, headers } = await start();
-  const chunks = body as unknown as Chunks;
+  const chunks = verify(received(body as unknown as Chunks));
   const total = Number(headers.get("content-length")) || undefined;
   if (file === "-") {
     for await (const chunk of process.stdout.isTTY ? chunks : withProgress(chunks, total))
@@ -70,8 +86,7 @@ export async function download(
     return;
   }
   const partial = join(dirname(file), `.${randomUUID()}.part`);
-  process.once("exit", () => rmSync(partial, { force: true }));
-  process.once("SIGINT", () => process.exit(130)).once("SIGTERM", () => process.exit(143));
+  removeAtExit(partial);
   const output = createWriteStream(partial, { flush: true, highWaterMark: 1024 * 1024 });
   await pipeline(withProgress(chunks, total), output);
   await rename(partial, file);

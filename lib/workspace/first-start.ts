@@ -18,9 +18,14 @@ export async function hasWorkspace(store: Store): Promise<boolean> {
   return (await store.read((tx) => tx.load(workspaceCell, WORKSPACE_ID))) !== undefined;
 }
 
+/** What the store keeps, to know its master key when it sees it. */
+export function masterKeyCheck(masterKey: Buffer): string {
+  return createHmac("sha256", masterKey).update("master key check").digest("hex");
+}
+
 /** Creates the workspace if the store is new, and refuses a master key that is not its own. */
 export function openWorkspace(app: App): Promise<void> {
-  const check = createHmac("sha256", app.masterKey).update("master key check").digest("hex");
+  const check = masterKeyCheck(app.masterKey);
   return app.store.write(async (tx) => {
     const workspace = await tx.load(workspaceCell, WORKSPACE_ID);
     if (workspace?.master_key_check === check) return;

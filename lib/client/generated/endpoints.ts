@@ -108,6 +108,7 @@ export const ENDPOINTS = {
   "vault.read": ["GET", "/v1/primitives/{id}/secrets/{name}", "query", "safe"],
   "vault.set": ["PUT", "/v1/primitives/{id}/secrets/{name}", "body", "unsafe"],
   "vault.versions": ["GET", "/v1/primitives/{id}/versions/{name}", "query", "safe"],
+  "workspace.backup": ["GET", "/v1/backup", "query", "safe"],
   "workspace.get": ["GET", "/v1/workspace", "query", "safe"],
   "workspace.update": ["PATCH", "/v1/workspace", "body", "unsafe"],
 } as const;

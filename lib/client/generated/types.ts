@@ -2070,6 +2070,14 @@ export interface Operations {
     };
   };
   /**
+   * Download a backup of the whole workspace
+   */
+  "workspace.backup": {
+    path: Record<string, never>;
+    input: Record<string, never>;
+    answer: undefined;
+  };
+  /**
    * Get the workspace's plan and size
    */
   "workspace.get": {

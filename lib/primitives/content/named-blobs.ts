@@ -1,5 +1,6 @@
 // The blobs that a store needs, for checks and backups.
 import { createHash } from "node:crypto";
+import { quote } from "@/lib/core/errors";
 import { viewAt } from "@/lib/history/view";
 import { ITEM_PREFIX, readSlot } from "@/lib/primitives/items";
 import type { BlobStore } from "@/lib/store/blobs/blob-store";
@@ -33,17 +34,16 @@ export async function namedBlobs(tx: Reader, after: string): Promise<NamedBlob[]
 /** A blob's bytes. It throws, at the latest at their end, unless they are the right ones. */
 export async function* verifiedBlob(
   blobs: BlobStore,
-  { hash, size }: NamedBlob,
+  { hash, size, key }: NamedBlob,
 ): AsyncGenerator<Buffer> {
+  const fault = (problem: string): Error => new Error(`blob ${hash} of ${quote(key)}: ${problem}`);
+  const found = await blobs.size(hash);
+  if (found === undefined) throw fault("it is missing");
+  if (found !== size) throw fault(`it has ${found} bytes instead of ${size}`);
   const digest = createHash("sha256");
-  let found = 0;
-  // One byte further than it should reach, to notice a blob that has grown.
-  for await (const chunk of blobs.read(hash, { start: 0, end: size })) {
-    found += chunk.length;
-    if (found > size) throw new Error(`it has more than its ${size} bytes`);
+  for await (const chunk of blobs.read(hash, { start: 0, end: size - 1 })) {
     digest.update(chunk);
     yield chunk;
   }
-  if (found < size) throw new Error(`it has ${found} of its ${size} bytes`);
-  if (digest.digest("hex") !== hash) throw new Error("its bytes do not match its hash");
+  if (digest.digest("hex") !== hash) throw fault("its bytes do not match its hash");
 }
