@@ -32,7 +32,7 @@ export const MAX_BUSY_CALLS_PER_KEY = 512;
 export const BURST_MS = SECOND_MS;
 export const MAX_OPEN_CALLS_PER_KEY = 10_000;
 /** Answers that its clients have yet to read. Past this, its further calls wait. */
-export const MAX_UNREAD_BYTES_PER_KEY = 256 * MIB;
+export const MAX_UNREAD_BYTES_PER_KEY = 128 * MIB;
 /** The JSON bodies of all keys together. */
 export const MAX_BODY_BYTES_IN_MEMORY = 512 * MIB;
 /** A body or an answer up to this size is not counted. */
