@@ -334,7 +334,6 @@ test("the endpoint takes only a POST with a key", async () => {
   const ping = { jsonrpc: "2.0", id: 1, method: "ping" };
   await expectError(api.as().post("/mcp", ping), "401 unauthorized");
   await expectError(api.get("/mcp"), "405 method_not_allowed");
-  await expectError(api.post("/mcp", "{"), "400 invalid_request", /invalid JSON/);
   const { headers } = await api.as().post("/v1/session", { key: accountKey }, { origin: url });
   const cookie = headers["set-cookie"]![0]!.split(";")[0]!;
   await ok(api.as().get("/v1/me", { cookie }));

@@ -1,14 +1,23 @@
 import { authenticate, requireSameOrigin } from "@/lib/api/credentials";
 import { readJsonBody } from "@/lib/api/json-body";
-import { errorReply, Reply } from "@/lib/api/reply";
+import { errorReply, jsonReply, type Reply } from "@/lib/api/reply";
 import type { Serve } from "@/lib/api/serve";
 import { ApiError } from "@/lib/core/errors";
 import { MAX_MCP_BODY_BYTES } from "@/lib/core/limits";
+import type { App } from "@/lib/workspace/app";
 import type { ServedRoutes } from "./operations";
 import { type Exchange, loadProtocol } from "./protocol";
 
 const ARGUMENTS = { names: new Set(["arguments"]), maxChars: MAX_MCP_BODY_BYTES };
-const PROTOCOL_HEADER = /^(?:accept$|content-type$|mcp-)/;
+const PARSE_ERROR = -32700;
+
+/** JSON-RPC has its own error for a message that cannot be read. */
+function refusal(app: App, error: unknown): Reply {
+  if (!(error instanceof ApiError) || error.code !== "invalid_request")
+    return errorReply(app, error);
+  const { status, message } = error;
+  return jsonReply(status, { jsonrpc: "2.0", id: null, error: { code: PARSE_ERROR, message } });
+}
 
 /** Serves /mcp: streamable HTTP, with no state between requests and each answer as plain JSON. */
 export function mcpEndpoint(routes: ServedRoutes): Serve {
@@ -29,19 +38,10 @@ export function mcpEndpoint(routes: ServedRoutes): Serve {
       const body = await readJsonBody(request, ARGUMENTS, MAX_MCP_BODY_BYTES);
       loading ??= loadProtocol(routes);
       const exchange = await loading;
-      const headers = Object.entries(request.headers).filter(([name]) =>
-        PROTOCOL_HEADER.test(name),
-      );
-      const message = new Request("http://localhost/mcp", {
-        method: "POST",
-        headers: headers as [string, string][],
-      });
       const carrier = { app, caller, headers: request.headers, signal: () => request.signal() };
-      const answer = await exchange(carrier, message, body);
-      const answerHeaders = { ...Object.fromEntries(answer.headers), "cache-control": "no-store" };
-      return new Reply(answer.status, answerHeaders, await answer.text());
+      return await exchange(carrier, body);
     } catch (error) {
-      return errorReply(app, error);
+      return refusal(app, error);
     }
   };
 }

@@ -84,9 +84,9 @@ function fromBody(
     });
 }
 
-/** A download's headers are for caches and ranges, and a header of any name fits no schema. */
+/** A download's headers, and dates, are for caches. A header of any name fits no schema. */
 function suitsTools({ name, in: place }: Parameter, method: string): boolean {
-  return place !== "header" || (method !== "GET" && !name.startsWith("X-"));
+  return place !== "header" || (method !== "GET" && !/^X-|-Since$/.test(name));
 }
 
 /** By their names in the OpenAPI document. */

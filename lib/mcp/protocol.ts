@@ -1,17 +1,22 @@
 // The SDK's part: one short-lived server for each request, since no call depends on another.
-import type { Server } from "@modelcontextprotocol/server";
+import type { CallToolResult, Server } from "@modelcontextprotocol/server";
+import { jsonReply, Reply } from "@/lib/api/reply";
 import { quote } from "@/lib/core/errors";
 import { newId } from "@/lib/core/ids";
 import { RawJson } from "@/lib/core/json";
 import { version } from "@/package.json";
 import { type Carrier, callTool } from "./call";
-import { CallsUnderWay, SESSION_HEADER } from "./cancellation";
+import { cancel, cancellable, SESSION_HEADER } from "./cancellation";
 import { FINDER } from "./catalog";
 import type { ServedRoutes } from "./operations";
+import { asPlainCall, type PlainCall } from "./plain-call";
 import { buildTools, listTools } from "./tools";
 
 /** `body` is parsed, but for each call's `arguments`, which are `RawJson`. */
-export type Exchange = (carrier: Carrier, request: Request, body: unknown) => Promise<Response>;
+export type Exchange = (carrier: Carrier, body: unknown) => Promise<Reply>;
+
+const SERVER_INFO = { name: "primitives", version };
+const PROTOCOL_HEADER = /^(?:accept$|content-type$|mcp-)/;
 
 const INSTRUCTIONS =
   `Durable state for agents, kept in named primitives of seven types. Call ${FINDER} to see yours. ` +
@@ -27,28 +32,42 @@ function wrapArguments(body: unknown): void {
   }
 }
 
+function webRequestOf({ headers }: Carrier): Request {
+  const passed = Object.entries(headers).filter(([name]) => PROTOCOL_HEADER.test(name));
+  return new Request("http://localhost/mcp", {
+    method: "POST",
+    headers: passed as [string, string][],
+  });
+}
+
 export async function loadProtocol(routes: ServedRoutes): Promise<Exchange> {
   // Only now, so that a server without MCP clients spends no time or memory on it.
   const sdk = await import("@modelcontextprotocol/server");
   const tools = buildTools(routes);
-  const underWay = new CallsUnderWay();
+  const modernFields = {
+    resultType: "complete",
+    _meta: { [sdk.SERVER_INFO_META_KEY]: SERVER_INFO },
+  };
+
+  function run(carrier: Carrier, call: Omit<PlainCall, "isModern">): Promise<CallToolResult> {
+    // A tool that the key lacks is still run, so that its route refuses and audits the call.
+    const tool = tools.get(call.name);
+    if (!tool) {
+      throw new sdk.ProtocolError(sdk.INVALID_PARAMS, `there is no tool ${quote(call.name)}`);
+    }
+    const { json = "{}" } = (call.arguments ?? {}) as { json?: string };
+    return cancellable(carrier, call.id, (own) => callTool(own, tool, json));
+  }
 
   function serverFor(carrier: Carrier): Server {
-    const server = new sdk.Server(
-      { name: "primitives", version },
-      { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
-    );
+    const options = { capabilities: { tools: {} }, instructions: INSTRUCTIONS };
+    const server = new sdk.Server(SERVER_INFO, options);
     server.setRequestHandler("tools/list", () => ({ tools: listTools(tools, carrier.caller) }));
-    server.setRequestHandler("tools/call", ({ params }, { mcpReq }) => {
-      // A tool that the key lacks is still run, so that its route refuses and audits the call.
-      const tool = tools.get(params.name);
-      if (!tool)
-        throw new sdk.ProtocolError(sdk.INVALID_PARAMS, `there is no tool ${quote(params.name)}`);
-      const json = (params.arguments?.json as string | undefined) ?? "{}";
-      return underWay.run(carrier, mcpReq.id, (cancellable) => callTool(cancellable, tool, json));
-    });
+    server.setRequestHandler("tools/call", ({ params }, { mcpReq }) =>
+      run(carrier, { id: mcpReq.id, name: params.name, arguments: params.arguments }),
+    );
     server.setNotificationHandler("notifications/cancelled", ({ params }) =>
-      underWay.cancel(carrier, params.requestId),
+      cancel(carrier, params.requestId),
     );
     return server;
   }
@@ -63,8 +82,8 @@ export async function loadProtocol(routes: ServedRoutes): Promise<Exchange> {
     },
   );
 
-  return async (carrier, request, parsedBody) => {
-    wrapArguments(parsedBody);
+  async function throughSdk(carrier: Carrier, parsedBody: unknown): Promise<Response> {
+    const request = webRequestOf(carrier);
     if (!(await sdk.isLegacyRequest(request, parsedBody))) {
       carriers.set(request, carrier);
       return modern.fetch(request, { parsedBody });
@@ -78,8 +97,19 @@ export async function loadProtocol(routes: ServedRoutes): Promise<Exchange> {
     const answer = await transport
       .handleRequest(request, { parsedBody })
       .finally(() => server.close());
-    if ((parsedBody as { method?: unknown } | null)?.method === "initialize")
-      answer.headers.set(SESSION_HEADER, newId());
+    if (sdk.isInitializeRequest(parsedBody)) answer.headers.set(SESSION_HEADER, newId());
     return answer;
+  }
+
+  return async (carrier, body) => {
+    wrapArguments(body);
+    const call = asPlainCall(sdk, carrier.headers, body);
+    if (call && tools.has(call.name)) {
+      const result = { ...(await run(carrier, call)), ...(call.isModern && modernFields) };
+      return jsonReply(200, { jsonrpc: "2.0", id: call.id, result });
+    }
+    const answer = await throughSdk(carrier, body);
+    const headers = { ...Object.fromEntries(answer.headers), "cache-control": "no-store" };
+    return new Reply(answer.status, headers, await answer.text());
   };
 }
