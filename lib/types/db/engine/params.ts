@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { ApiError } from "@/lib/core/errors";
 import { tokenize } from "@/lib/core/sql-tokens";
 import { refusal } from "@/lib/types/db/sql/classify";
@@ -24,8 +25,13 @@ export function bindings(sql: string, params = "[]"): unknown[] {
   const named: Record<string, Value> = {};
   for (const [index, value] of values.entries()) {
     const name = slots[index]?.slice(1);
-    if (name) Object.defineProperty(named, name, { value, configurable: true });
-    else unnamed.push(value);
+    if (!name) unnamed.push(value);
+    else if (!Object.hasOwn(named, name)) Object.defineProperty(named, name, { value });
+    else if (!isDeepStrictEqual(named[name], value)) {
+      // SQLite tells `:a` from `@a`, but the driver binds both by the name alone.
+      const twin = slots.find((slot) => slot?.slice(1) === name);
+      throw refusal(`${twin} and ${slots[index]} cannot take different values; rename one`);
+    }
   }
   return unnamed.length === values.length ? [unnamed] : [unnamed, named];
 }
