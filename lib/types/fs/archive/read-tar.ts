@@ -11,6 +11,7 @@ import {
 } from "@/lib/core/limits";
 import { path as filePath } from "@/lib/types/fs/schemas";
 
+const BLOCK_BYTES = 512;
 const GZIP_MAGIC = Buffer.from([0x1f, 0x8b]);
 
 export interface TarEntry {
@@ -105,13 +106,22 @@ export async function* readTar(
   dir: string,
 ): AsyncGenerator<TarEntry> {
   const entries = extract({ allowUnknownFormat: true } as object);
+  let [count, bytes, entriesEnd, tarBytes] = [0, 0, 0, 0];
+  let end = Buffer.alloc(0);
+  async function* measured(): AsyncGenerator<Buffer> {
+    for await (const chunk of unzipped(chunks)) {
+      tarBytes += chunk.length;
+      end = Buffer.concat([end, chunk.subarray(-BLOCK_BYTES)]).subarray(-BLOCK_BYTES);
+      yield chunk;
+    }
+  }
   // Its failure reaches the loop below.
-  pipeline(unzipped(chunks), entries as unknown as NodeJS.WritableStream).catch(() => {});
-  let [count, bytes] = [0, 0];
+  pipeline(measured, entries as unknown as NodeJS.WritableStream).catch(() => {});
   try {
     for await (const entry of entries) {
       const { header } = entry;
       bytes += header.size;
+      entriesEnd = (header as Header & { byteOffset: number }).byteOffset + header.size;
       if (bytes > MAX_ARCHIVE_BYTES) throw tooLarge(`${MAX_ARCHIVE_BYTES} bytes`);
       if (++count > MAX_ARCHIVE_ENTRIES) throw tooLarge(`${MAX_ARCHIVE_ENTRIES} entries`);
       const [path, kind] = [pathIn(dir, header), kindOf(header)];
@@ -120,6 +130,8 @@ export async function* readTar(
       const isExecutable = (header.mode & 0o100) !== 0;
       yield { path, kind, isExecutable, size: header.size, content: contentOf(entry) };
     }
+    // Cut between two entries, a tar looks whole but for the zeros that should follow the last.
+    if (end.some(Boolean) || tarBytes < entriesEnd + BLOCK_BYTES) throw new Error("no end mark");
   } catch (error) {
     throw notAnArchive(error);
   }
