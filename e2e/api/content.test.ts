@@ -52,7 +52,10 @@ describe.each([
       { range: "bytes=a-b" },
       { range: "lines=1-2" },
       { range: "bytes=0-1", "if-range": '"other"' },
+      { range: "bytes=0-1", "if-range": `W/${etag}` },
+      { range: "bytes=0-1", "if-range": "*" },
       { "if-none-match": '"other"' },
+      { "if-unmodified-since": "soon" },
     ] as Record<string, string>[]) {
       const whole = await api.get(url, headers);
       expect([whole.status, whole.bytes.length]).toEqual([200, size]);
@@ -67,6 +70,33 @@ describe.each([
     });
     expect([cached.status, cached.text]).toEqual([304, ""]);
     await expectError(api.get(url, { "if-match": '"other"' }), "412 precondition_failed");
+    const head = await api.send("HEAD", url, undefined, { range: "bytes=0-1" });
+    expect([head.status, head.headers["content-range"]]).toEqual([200, undefined]);
+  });
+
+  test("the end of empty content is all of it", async () => {
+    await ok(api.put(`${base}/empty`, ""));
+    expect((await api.get(`${base}/empty`, { range: "bytes=-5" })).status).toBe(200);
+  });
+
+  test("a write or a delete happens only if its conditions hold", async () => {
+    const url = `${base}/guarded`;
+    await ok(api.put(url, "one", { "if-none-match": "*" }));
+    const { etag = "", "last-modified": modified = "" } = (await api.get(url)).headers;
+    const before = new Date(Date.parse(modified) - 1000).toUTCString();
+    for (const headers of [
+      { "if-none-match": "*" },
+      { "if-match": '"other"' },
+      { "if-match": `W/${etag}` },
+      { "if-unmodified-since": before },
+    ] as Record<string, string>[]) {
+      await expectError(api.put(url, "two", headers), "412 precondition_failed");
+      await expectError(api.delete(url, headers), "412 precondition_failed");
+    }
+    await expectError(api.get(url, { "if-unmodified-since": before }), "412 precondition_failed");
+    await ok(api.put(url, "one", { "if-unmodified-since": modified }));
+    await ok(api.delete(url, { "if-match": etag, "if-unmodified-since": before }));
+    await expectError(api.get(url), "404 not_found");
   });
 
   test("a page is served in a sandbox, and its name stays inside one header", async () => {

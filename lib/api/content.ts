@@ -4,8 +4,8 @@ import { create as contentDisposition } from "content-disposition";
 import parseRange from "range-parser";
 import { ApiError } from "@/lib/core/errors";
 import { MAX_CONTENT_TYPE_CHARS } from "@/lib/core/limits";
-import { namesEtag } from "@/lib/primitives/content/etags";
-import type { Download } from "@/lib/primitives/content/read";
+import { isKnown, matchesStrongly, requireUnchanged } from "@/lib/primitives/content/conditions";
+import { type Download, started } from "@/lib/primitives/content/read";
 import type { Upload } from "@/lib/primitives/upload";
 import type { ByteRange } from "@/lib/store/blobs/blob-store";
 import type { Incoming } from "./definition";
@@ -20,11 +20,13 @@ export const DOWNLOAD_HEADERS = {
   "If-Range": "Send the range only if the content has this ETag, and else all of it.",
   "If-Match": "Fail with 412 unless the content has this ETag.",
   "If-None-Match": "Answer 304 if the content has this ETag.",
+  "If-Unmodified-Since": "Fail with 412 if the content was written after this date.",
 };
 
 export const WRITE_CONDITIONS = {
-  "If-Match": "Only if the object has this ETag.",
-  "If-None-Match": "With `*`, only if the object does not exist.",
+  "If-Match": "Only if the content has this ETag.",
+  "If-None-Match": "With `*`, only if there is no such content yet.",
+  "If-Unmodified-Since": "Only if the content was not written after this date.",
 };
 
 export function uploadOf(request: Incoming): Upload {
@@ -38,7 +40,7 @@ export function uploadOf(request: Incoming): Upload {
 /** An upload that is to be kept byte for byte, with the type that its sender meant, if any. */
 export function contentUploadOf(request: Incoming): Upload & { contentType?: string } {
   const { "content-type": type = "", "content-encoding": encoding = "identity" } = request.headers;
-  if (encoding !== "identity") {
+  if (encoding.toLowerCase() !== "identity") {
     throw new ApiError(
       "invalid_request",
       "Content-Encoding: send the bytes as they are to be kept",
@@ -59,28 +61,28 @@ export function contentUploadOf(request: Incoming): Upload & { contentType?: str
   return { ...uploadOf(request), contentType: isMeant ? type : undefined };
 }
 
-/** As HTTP allows, a malformed range or a list of several is answered with everything. */
-function rangeWanted({ headers }: Incoming, { size, etag }: Download): ByteRange | undefined {
-  const { range, "if-range": ifRange = etag } = headers;
+/** As HTTP allows, a malformed range, several, or one of empty content get the whole content. */
+function rangeWanted(
+  { method, headers }: Incoming,
+  { size, etag }: Download,
+): ByteRange | undefined {
+  const { range = "", "if-range": ifRange = etag } = headers;
+  const [isOne, first, last] = /^bytes=(\d*)-(\d*)$/i.exec(range) ?? [];
   // A date never counts as a match: content can change twice in a second, and restores go back.
-  if (!range?.startsWith("bytes=") || !namesEtag(ifRange, etag)) return undefined;
+  if (!isOne || method !== "GET" || size === 0 || !matchesStrongly(ifRange, etag)) return undefined;
   // The library refuses a suffix that is longer than the content, which asks for all of it.
-  const isLongSuffix = Number(/^bytes=-(\d+)$/.exec(range)?.[1]) > size;
-  const ranges = parseRange(size, isLongSuffix ? "bytes=0-" : range, { combine: true });
+  const ranges = parseRange(size, first === "" && Number(last) > size ? "bytes=0-" : range);
   if (ranges === -1) {
     throw new ApiError("range_not_satisfiable", `Range: the content has ${size} bytes`, {
       headers: { "content-range": `bytes */${size}` },
     });
   }
-  return ranges !== -2 && ranges.length === 1 ? ranges[0] : undefined;
+  return ranges === -2 ? undefined : ranges[0];
 }
 
-export function contentReply(request: Incoming, download: Download): Reply {
+export async function contentReply(request: Incoming, download: Download): Promise<Reply> {
   const { size, etag } = download;
-  const { "if-match": ifMatch = "*", "if-none-match": ifNoneMatch } = request.headers;
-  if (!namesEtag(ifMatch, etag)) {
-    throw new ApiError("precondition_failed", "If-Match: the content has another ETag");
-  }
+  requireUnchanged(request.headers, download, "the content");
   const headers: Headers = {
     ...download.headers,
     etag,
@@ -94,13 +96,13 @@ export function contentReply(request: Incoming, download: Download): Reply {
     "content-type": download.contentType,
     "content-disposition": contentDisposition(posix.basename(download.key), { type: "inline" }),
   };
-  if (ifNoneMatch && namesEtag(ifNoneMatch, etag)) return new Reply(304, headers);
-  if (download.isExcerpt) return new Reply(200, headers, download.open());
+  if (isKnown(request.headers, etag)) return new Reply(304, headers);
+  if (download.isExcerpt) return new Reply(200, headers, await started(download.open()));
 
   const range = rangeWanted(request, download);
   headers["accept-ranges"] = "bytes";
   headers["content-length"] = String(range ? range.end - range.start + 1 : size);
   if (range) headers["content-range"] = `bytes ${range.start}-${range.end}/${size}`;
-  const body = request.method === "HEAD" ? undefined : download.open(range);
+  const body = request.method === "HEAD" ? undefined : await started(download.open(range));
   return new Reply(range ? 206 : 200, headers, body);
 }

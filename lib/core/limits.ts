@@ -122,6 +122,8 @@ export const DEFAULT_SIGNED_URL_MS = 15 * MINUTE_MS;
 export const MAX_SIGNED_URL_MS = 7 * DAY_MS;
 /** The file that an edit reads and the one that it makes, and the text of an append. */
 export const MAX_EDIT_BYTES = 32 * MIB;
+/** What one recursive delete may remove inside a transaction, while other writes wait. */
+export const MAX_TRANSACTION_TREE_ITEMS = 1000;
 export const MAX_GLOB_CHARS = 256;
 export const MAX_GLOB_ALTERNATIVES = 32;
 export const MAX_PATTERN_CHARS = 1024;

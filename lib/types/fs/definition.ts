@@ -1,3 +1,4 @@
+import { TYPE_TOOLS } from "@/lib/core/type-tools";
 import { diffOfItems } from "@/lib/primitives/time-travel/diff";
 import type { TypeDefinition } from "@/lib/primitives/type-definition";
 import { mergeFiles } from "./merge";
@@ -5,8 +6,7 @@ import { describeEntry, type FileItem } from "./tree";
 
 export const fs: TypeDefinition = {
   name: "fs",
-  readTool: "fs_read",
-  listTools: ["fs_read"],
+  ...TYPE_TOOLS.fs,
   diff: diffOfItems((item: FileItem) => describeEntry(item.key, item)),
   merge: mergeFiles,
 };

@@ -1,61 +1,74 @@
 import { ApiError, quote } from "@/lib/core/errors";
+import { MAX_TRANSACTION_TREE_ITEMS } from "@/lib/core/limits";
 import { writeData } from "@/lib/primitives/data";
 import type { Draft } from "@/lib/primitives/draft";
-import { findSlot, requireVersion, takeItems } from "@/lib/primitives/items";
-import { type SlicedWork, writeLarge } from "@/lib/primitives/large-write";
+import { takeItems } from "@/lib/primitives/items";
+import { runUnsliced, type SlicedWork, writeLarge } from "@/lib/primitives/large-write";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
 import type { Change } from "@/lib/workspace/audit";
 import { removeEntry } from "./entries";
-import type { DeleteFile } from "./schemas";
+import type { DeletedFiles } from "./schemas";
 import { type FileAttrs, notAFile } from "./tree";
 import { walkDirectory } from "./walk";
+import { type Expectation, findExpected } from "./write";
+
+interface Scope extends Expectation {
+  recursive?: boolean | null;
+}
 
 /** Deletes a file or an empty directory, and returns the number of files deleted. */
-export async function applyDeleteFile(
-  draft: Draft,
-  path: string,
-  ifVersion?: number | null,
-): Promise<number> {
-  const slot = await findSlot<FileAttrs>(draft, path);
-  requireVersion(slot, ifVersion, "file");
-  if (slot.live) return removeEntry(draft, slot.live);
+async function removePath(draft: Draft, path: string, scope: Scope): Promise<number> {
+  const { live } = await findExpected(draft, path, scope);
+  if (live) return removeEntry(draft, live);
 
   const prefix = `${path}/`;
   const [first, second] = await takeItems<FileAttrs>(draft.head, { prefix }, draft.now, 2);
   if (!first) return 0;
-  if (ifVersion === 0) throw notAFile(path);
+  if (scope.if_version === 0) throw notAFile(path);
   if (first.key === prefix && !second) return removeEntry(draft, first);
   throw new ApiError("conflict", `the directory ${quote(path)} is not empty; add recursive=1`);
 }
 
-type Scope = { recursive?: boolean | null; if_version?: number | null };
-
 /** A condition is about one file. */
-function isOfTree({ recursive, if_version }: Scope): boolean {
-  return Boolean(recursive) && (if_version ?? undefined) === undefined;
+function isOfTree({ recursive, if_version, conditions = {} }: Scope): boolean {
+  const condition = if_version ?? conditions["if-match"] ?? conditions["if-none-match"];
+  return Boolean(recursive) && (condition ?? conditions["if-unmodified-since"]) === undefined;
 }
 
 export function changeOfDelete(path: string, scope: Scope): Change {
   return { targets: [path], covers: isOfTree(scope) ? `${path}/` : undefined };
 }
 
-export function deletion(path: string, scope: Scope): SlicedWork<number> {
+function treeRemoval(path: string, maxItems = Number.POSITIVE_INFINITY): SlicedWork<DeletedFiles> {
   return async function* (first) {
-    if (!isOfTree(scope)) return applyDeleteFile(first, path, scope.if_version);
-    let deleted = 0;
+    let [items, deleted] = [0, 0];
     const last = yield* walkDirectory(first, `${path}/`, async (draft, item) => {
+      if (++items > maxItems) {
+        const problem = `holds over ${maxItems} entries, too many for a transaction`;
+        throw new ApiError("payload_too_large", `path: ${problem}; delete it in a call of its own`);
+      }
       deleted += await removeEntry(draft, item);
     });
-    return deleted || applyDeleteFile(last, path);
+    return { deleted: deleted || (await removePath(last, path, {})) };
   };
+}
+
+/** It cannot pause for other writers, as a delete by itself does, so its size is limited. */
+export async function applyDeletePath(
+  draft: Draft,
+  path: string,
+  scope: Scope,
+): Promise<DeletedFiles> {
+  if (isOfTree(scope)) return runUnsliced(treeRemoval(path, MAX_TRANSACTION_TREE_ITEMS), draft);
+  return { deleted: await removePath(draft, path, scope) };
 }
 
 export function deletePath(
   ctx: PrimitiveContext,
   path: string,
-  scope: DeleteFile,
-): Promise<number> {
+  scope: Scope,
+): Promise<DeletedFiles> {
   const change = changeOfDelete(path, scope);
-  if (isOfTree(scope)) return writeLarge(ctx, change, deletion(path, scope));
-  return writeData(ctx, change, (draft) => applyDeleteFile(draft, path, scope.if_version));
+  if (isOfTree(scope)) return writeLarge(ctx, change, treeRemoval(path));
+  return writeData(ctx, change, (draft) => applyDeletePath(draft, path, scope));
 }

@@ -1,3 +1,4 @@
+import { TYPE_TOOLS } from "@/lib/core/type-tools";
 import type { View } from "@/lib/history/view";
 import { findSlot, scanItems } from "@/lib/primitives/items";
 import { mergeOfItems } from "@/lib/primitives/time-travel/merge";
@@ -24,7 +25,7 @@ async function inTheWay(view: View, key: string): Promise<string[]> {
 }
 
 export const mergeFiles = mergeOfItems<FileAttrs>({
-  tools: ["fs_read", "fs_write", "fs_delete"],
+  tools: TYPE_TOOLS.fs.mergeTools,
   write: async (draft, item) => putEntry(draft, await findSlot(draft, item.key), item),
   remove: async (draft, key) => removeEntry(draft, (await findItem(draft.head, key)) as FileItem),
   inTheWay,

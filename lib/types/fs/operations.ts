@@ -1,10 +1,9 @@
 import { z } from "zod";
 import { ifVersion } from "@/lib/core/fields";
 import { type Content, storeContent } from "@/lib/primitives/content/write";
-import { runUnsliced } from "@/lib/primitives/large-write";
 import { operationFields } from "@/lib/primitives/time-travel/schemas";
 import type { Operation } from "@/lib/primitives/time-travel/transaction";
-import { changeOfDelete, deletion } from "./delete";
+import { applyDeletePath, changeOfDelete } from "./delete";
 import { FileText, path } from "./schemas";
 import { applyWriteFile } from "./write";
 
@@ -36,7 +35,7 @@ export const FS_OPERATIONS = [
         primitive,
         op,
         tool: "fs_delete",
-        apply: async (draft) => ({ deleted: await runUnsliced(deletion(path, scope), draft) }),
+        apply: (draft) => applyDeletePath(draft, path, scope),
         changeOf: () => changeOfDelete(path, scope),
       }),
     ),

@@ -45,7 +45,7 @@ export function getFile<T>(
   ctx: PrimitiveContext,
   path: string,
   lines: { first: number; last: number } | undefined,
-  answer: (download: Download) => T,
+  answer: (download: Download) => Promise<T>,
 ): Promise<T> {
   return withContent<FileAttrs, T>(ctx, path, (file) => {
     if (!file) return refuseMissingFile(ctx, path);

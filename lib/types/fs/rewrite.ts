@@ -9,9 +9,9 @@ import { storeContent } from "@/lib/primitives/content/write";
 import { writeData } from "@/lib/primitives/data";
 import { requireVersion } from "@/lib/primitives/items";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
-import { defineService } from "@/lib/workspace/app";
 import type { Change } from "@/lib/workspace/audit";
 import { partOf } from "@/lib/workspace/callers";
+import { exclusively } from "@/lib/workspace/locks";
 import { refuseMissingFile } from "./read";
 import type { EditFile, FileInfo, FileText } from "./schemas";
 import { runTextTask } from "./text/tasks";
@@ -22,9 +22,6 @@ const MAX_ATTEMPTS = 20;
 
 type Target = Pick<FileText, "path" | "if_version">;
 type Rewrite = (file: FileItem | undefined) => AsyncIterable<Buffer>;
-
-/** The last rewrite in line for each file. Were they to race, all but one would work in vain. */
-const queues = defineService("file rewrites", () => new Map<string, Promise<unknown>>());
 
 /** Gives nothing if another write changed the file meanwhile. */
 function attempt(
@@ -47,19 +44,15 @@ function attempt(
   });
 }
 
+/** Rewrites of a file take turns: were they to race, all but one would work in vain. */
 function rewriteFile(ctx: PrimitiveContext, target: Target, rewrite: Rewrite): Promise<FileInfo> {
-  const queue = queues(ctx.app);
-  const id = `${ctx.primitive.id}/${target.path}`;
-  async function run(): Promise<FileInfo> {
+  return exclusively(ctx.app, `file ${ctx.primitive.id}/${target.path}`, async () => {
     for (let tries = 0; tries < MAX_ATTEMPTS; tries++) {
       const info = await attempt(ctx, target, rewrite);
       if (info) return info;
     }
     throw new ApiError("conflict", `other writes keep changing ${quote(target.path)}; try again`);
-  }
-  const result = (queue.get(id) ?? Promise.resolve()).then(run, run);
-  queue.set(id, result);
-  return result.finally(() => queue.get(id) === result && queue.delete(id));
+  });
 }
 
 export function editFile(

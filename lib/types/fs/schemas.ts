@@ -54,9 +54,9 @@ export const OnePath = z.strictObject({ path });
 export const PutFile = z.strictObject({ if_version: queryInteger.pipe(ifVersion).optional() });
 
 export const DeleteFile = PutFile.extend({ recursive: flag });
-export type DeleteFile = z.infer<typeof DeleteFile>;
 
 export const DeletedFiles = z.object({ deleted: z.int().describe("A count of files.") });
+export type DeletedFiles = z.infer<typeof DeletedFiles>;
 
 export const GetFile = z.strictObject({
   lines: z

@@ -1,20 +1,20 @@
 import { MAX_IMPORT_BYTES } from "@/lib/core/limits";
+import { TYPE_TOOLS } from "@/lib/core/type-tools";
 import { copyItem } from "@/lib/primitives/items";
 import { diffOfItems } from "@/lib/primitives/time-travel/diff";
 import { mergeOfItems } from "@/lib/primitives/time-travel/merge";
 import type { TypeDefinition } from "@/lib/primitives/type-definition";
+import { applyDeleteObject } from "./delete";
 import { exportStorage } from "./export";
 import { importStorage } from "./import";
 import { describeObject } from "./objects";
-import { applyDeleteObject } from "./write";
 
 export const storage: TypeDefinition = {
   name: "storage",
-  readTool: "storage_read",
-  listTools: ["storage_read"],
+  ...TYPE_TOOLS.storage,
   diff: diffOfItems(describeObject),
   merge: mergeOfItems({
-    tools: ["storage_read", "storage_write", "storage_delete"],
+    tools: TYPE_TOOLS.storage.mergeTools,
     write: copyItem,
     remove: applyDeleteObject,
   }),

@@ -9,14 +9,15 @@ import {
 } from "@/lib/core/limits";
 import { Pace } from "@/lib/core/pace";
 import type { BlobHold } from "@/lib/primitives/content/blobs";
-import { type Content, contentItem, storeContent } from "@/lib/primitives/content/write";
+import { type Content, storeContent } from "@/lib/primitives/content/write";
 import type { Draft } from "@/lib/primitives/draft";
 import { importedTimes, parseRow } from "@/lib/primitives/import-rows";
 import { findSlot, putItem } from "@/lib/primitives/items";
 import type { SlicedWork } from "@/lib/primitives/large-write";
 import type { ImportJob } from "@/lib/primitives/type-definition";
 import { UploadedFile } from "@/lib/store/sqlite/uploaded-file";
-import { checkedMetadata, metadataBytes } from "./metadata";
+import { checkedMetadata } from "./metadata";
+import { objectItem } from "./objects";
 
 const MAX_CHUNK_BYTES = 16 * MIB;
 
@@ -111,12 +112,10 @@ export async function importStorage({ path, hold }: ImportJob): Promise<SlicedWo
       const slot = await findSlot(draft, key);
       if (slot.live) throw new ApiError("invalid_request", `object ${quote(key)}: is there twice`);
       const content = large.get(key) ?? (await store(hold));
-      await putItem(
-        draft,
-        slot,
-        contentItem(key, content, { content_type, metadata }, metadataBytes(metadata)),
-        { created_at, updated_at },
-      );
+      await putItem(draft, slot, objectItem(key, content, { content_type, metadata }), {
+        created_at,
+        updated_at,
+      });
       draft = yield;
     }
     return draft;

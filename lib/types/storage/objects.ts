@@ -1,10 +1,19 @@
 import { etagOf } from "@/lib/primitives/content/read";
-import type { ContentAttrs } from "@/lib/primitives/content/write";
-import type { Item } from "@/lib/primitives/items";
+import { type Content, type ContentAttrs, contentItem } from "@/lib/primitives/content/write";
+import type { Item, ItemContent } from "@/lib/primitives/items";
+import { metadataBytes } from "./metadata";
 import type { ObjectInfo } from "./schemas";
 
-export type ObjectDescription = Pick<ObjectInfo, "content_type" | "metadata">;
+type ObjectDescription = Pick<ObjectInfo, "content_type" | "metadata">;
 export type ObjectAttrs = ContentAttrs & ObjectDescription;
+
+export function objectItem(
+  key: string,
+  content: Content,
+  description: ObjectDescription,
+): ItemContent<ObjectAttrs> {
+  return contentItem(key, content, description, metadataBytes(description.metadata));
+}
 
 export function describeObject(item: Item<ObjectAttrs>): ObjectInfo {
   const { key, attrs, created_at, updated_at } = item;

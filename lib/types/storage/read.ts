@@ -10,7 +10,7 @@ import type { ListObjects, ObjectPage } from "./schemas";
 export function getObject<T>(
   ctx: PrimitiveContext,
   key: string,
-  answer: (download: Download) => T,
+  answer: (download: Download) => Promise<T>,
 ): Promise<T> {
   return withContent<ObjectAttrs, T>(ctx, key, (item) => {
     if (!item) throw new ApiError("not_found", `object ${quote(key)} does not exist`);

@@ -1,4 +1,5 @@
 import { HOUR_MS } from "@/lib/core/limits";
+import { TYPE_TOOLS } from "@/lib/core/type-tools";
 import { diffOfItems } from "@/lib/primitives/time-travel/diff";
 import type { TypeDefinition } from "@/lib/primitives/type-definition";
 import { bypassGrantsOf, deleteExpiredGrants } from "@/lib/store/queries/vault";
@@ -7,8 +8,7 @@ import { inheritDataKey } from "./keys";
 
 export const vault: TypeDefinition = {
   name: "vault",
-  readTool: "vault_list",
-  listTools: ["vault_list"],
+  ...TYPE_TOOLS.vault,
   hasPrivateSnapshots: true,
   // Names only.
   diff: diffOfItems(() => null),

@@ -11,7 +11,7 @@ import { unseal } from "./cipher";
 import { requireGrant } from "./grants";
 import { loadDataKey } from "./keys";
 import type { ListSecrets, Secret, SecretInfo } from "./schemas";
-import { describeSecret, readVersion, type SecretAttrs, type SecretItem } from "./versions";
+import { describeSecret, readVersion, type SecretAttrs, type SecretItem } from "./secrets";
 
 async function loadSecret(view: View, name: string, now: number): Promise<SecretItem> {
   const item = await getItem<SecretAttrs>(view, name, now);

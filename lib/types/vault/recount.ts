@@ -1,6 +1,6 @@
 import { quote } from "@/lib/core/errors";
 import { type Counts, recountItems, type Subject } from "@/lib/primitives/recount";
-import { readVersion, type SecretAttrs } from "./versions";
+import { readVersion, type SecretAttrs } from "./secrets";
 
 export function recountSecrets(subject: Subject): Promise<Counts> {
   return recountItems<SecretAttrs>(subject, async (item) => {

@@ -1,10 +1,10 @@
 import { writeData } from "@/lib/primitives/data";
-import { findSlot, putItem, removeItem, requireVersion } from "@/lib/primitives/items";
+import { findSlot, putItem, requireVersion } from "@/lib/primitives/items";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
 import { seal } from "./cipher";
 import { ensureDataKey } from "./keys";
 import type { SecretInfo, SetSecret } from "./schemas";
-import { describeSecret, dropVersions, retireVersion, type SecretAttrs } from "./versions";
+import { describeSecret, retireVersion, type SecretAttrs } from "./secrets";
 
 export function setSecret(
   ctx: PrimitiveContext,
@@ -23,18 +23,5 @@ export function setSecret(
       body: seal(await ensureDataKey(draft), name, Buffer.from(input.value)),
     });
     return describeSecret(item);
-  });
-}
-
-export function deleteSecret(
-  ctx: PrimitiveContext,
-  name: string,
-  ifVersion?: number,
-): Promise<boolean> {
-  return writeData(ctx, { targets: [name] }, async (draft) => {
-    const slot = await findSlot<SecretAttrs>(draft, name);
-    requireVersion(slot, ifVersion, "secret");
-    await dropVersions(draft.head, name, slot.live?.attrs.earlier ?? []);
-    return removeItem(draft, slot);
   });
 }

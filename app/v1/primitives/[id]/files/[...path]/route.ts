@@ -1,5 +1,10 @@
 import { dataCall, dataRead } from "@/lib/api/access";
-import { contentReply, contentUploadOf, DOWNLOAD_HEADERS } from "@/lib/api/content";
+import {
+  contentReply,
+  contentUploadOf,
+  DOWNLOAD_HEADERS,
+  WRITE_CONDITIONS,
+} from "@/lib/api/content";
 import { route } from "@/lib/api/route";
 import { deletePath } from "@/lib/types/fs/delete";
 import { getFile } from "@/lib/types/fs/read";
@@ -33,8 +38,12 @@ export const PUT = route({
   query: PutFile,
   body: "bytes",
   response: FileInfo,
+  headers: WRITE_CONDITIONS,
   handle: (ctx, { params, query, request }) =>
-    writeFile(ctx, params.path, contentUploadOf(request), query.if_version),
+    writeFile(ctx, params.path, contentUploadOf(request), {
+      ...query,
+      conditions: request.headers,
+    }),
 });
 
 export const DELETE = route({
@@ -44,7 +53,7 @@ export const DELETE = route({
   params: PathParams,
   query: DeleteFile,
   response: DeletedFiles,
-  handle: async (ctx, { params, query }) => ({
-    deleted: await deletePath(ctx, params.path, query),
-  }),
+  headers: WRITE_CONDITIONS,
+  handle: (ctx, { params, query, request }) =>
+    deletePath(ctx, params.path, { ...query, conditions: request.headers }),
 });

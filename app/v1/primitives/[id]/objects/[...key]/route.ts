@@ -8,10 +8,11 @@ import {
 } from "@/lib/api/content";
 import { route } from "@/lib/api/route";
 import { preflightReply } from "@/lib/api/signed-urls";
+import { deleteObject } from "@/lib/types/storage/delete";
 import { getObject } from "@/lib/types/storage/read";
 import { DeletedObject, ObjectInfo, ObjectParams } from "@/lib/types/storage/schemas";
 import { SIGNABLE } from "@/lib/types/storage/sign";
-import { deleteObject, putObject } from "@/lib/types/storage/write";
+import { putObject } from "@/lib/types/storage/write";
 
 export const GET = route({
   summary: "Download an object",
@@ -43,9 +44,7 @@ export const DELETE = route({
   params: ObjectParams,
   response: DeletedObject,
   headers: WRITE_CONDITIONS,
-  handle: async (ctx, { params, request }) => ({
-    deleted: await deleteObject(ctx, params.key, request.headers),
-  }),
+  handle: (ctx, { params, request }) => deleteObject(ctx, params.key, request.headers),
 });
 
 export const OPTIONS = route({

@@ -1,5 +1,6 @@
 import { dataCall, dataRead } from "@/lib/api/access";
 import { route } from "@/lib/api/route";
+import { deleteSecret } from "@/lib/types/vault/delete";
 import { getSecret } from "@/lib/types/vault/read";
 import {
   DeletedSecret,
@@ -10,7 +11,7 @@ import {
   SecretParams,
   SetSecret,
 } from "@/lib/types/vault/schemas";
-import { deleteSecret, setSecret } from "@/lib/types/vault/write";
+import { setSecret } from "@/lib/types/vault/write";
 
 export const GET = route({
   summary: "Read a secret",
@@ -39,7 +40,5 @@ export const DELETE = route({
   params: SecretParams,
   query: DeleteSecret,
   response: DeletedSecret,
-  handle: async (ctx, { params, query }) => ({
-    deleted: await deleteSecret(ctx, params.name, query.if_version),
-  }),
+  handle: (ctx, { params, query }) => deleteSecret(ctx, params.name, query.if_version),
 });
