@@ -41,7 +41,7 @@ export function changesByCookie({ method, headers }: Incoming): boolean {
 
 export function authenticate(tx: Reader, request: Incoming, now: number): Promise<Caller> {
   const { authorization } = request.headers;
-  const key = authorization && /^Bearer +(.+)$/i.exec(authorization)?.[1];
+  const key = authorization && /^Bearer {1,8}(.+)$/i.exec(authorization)?.[1];
   if (key) return callerOfSecret(tx, key, now);
   const session = authorization === undefined && sessionSecret(request);
   if (session) return callerOfSession(tx, session, now);

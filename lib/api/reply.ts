@@ -18,11 +18,8 @@ export class Reply {
 }
 
 export function jsonReply(status: number, data: unknown, headers?: Headers): Reply {
-  return new Reply(
-    status,
-    { "content-type": "application/json", "cache-control": "no-store", ...headers },
-    stringifyJson(data),
-  );
+  const usual = { "content-type": "application/json", "cache-control": "no-store" };
+  return new Reply(status, Object.assign(usual, headers), stringifyJson(data));
 }
 
 export function downloadReply(

@@ -37,13 +37,14 @@ export function createServe(definition: RouteDefinition): Serve {
       const signed = isSigned ? admitSignedUrl(app, definition, request) : undefined;
       if (access.caller !== "anyone") {
         await app.store.read(async (tx) => {
+          const now = app.now();
           const caller = await (signed
-            ? callerOfId(tx, signed.signer, app.now())
-            : authenticate(tx, request, app.now()));
+            ? callerOfId(tx, signed.signer, now)
+            : authenticate(tx, request, now));
           ctx = { app, action, caller: withoutTool(caller, request.withheldTool) };
-          if (signed) requireUnexpired(signed, app.now());
+          if (signed) requireUnexpired(signed, now);
           else if (changesByCookie(request)) requireSameOrigin(request);
-          meter(app).countKeyUse(caller.id);
+          meter(app).countKeyUse(caller.id, now);
           await authorise(tx, ctx, access, request.params);
         });
       }

@@ -4,6 +4,8 @@ import { RawJson } from "./raw-json";
 
 const CHARS_PER_STEP = 256 * 1024;
 const WHITESPACE = /[ \t\r\n]*/y;
+/** A string that stands for itself: it has no escape, and no character that needs one. */
+const PLAIN_STRING = /"[ !#-[\]-\uffff]*"/y;
 const SCALAR = /[^ \t\r\n,:[\]{}"]*/y;
 
 /**
@@ -32,17 +34,30 @@ export class JsonReader {
     if (this.path.length >= MAX_JSON_DEPTH) this.tooDeep();
     const isList = this.text[this.at++] === "[";
     const close = isList ? "]" : "}";
-    const members = new Map<string | number, unknown>();
+    const list: unknown[] = [];
+    const object: Record<string, unknown> = {};
     if (!this.take(close)) {
       do {
-        const name = isList ? members.size : this.memberName();
-        if (members.has(name)) this.fail(`the field ${quote(String(name))} is given twice`);
+        const name = isList ? list.length : this.memberName(object);
         if (++this.fields > MAX_JSON_FIELDS) {
           this.fail(`the body has over ${MAX_JSON_FIELDS} fields`, "payload_too_large");
         }
         this.path.push(name);
-        if (typeof name === "string" && this.rawFields.has(name)) members.set(name, this.raw());
-        else members.set(name, this.atContainer() ? yield* this.container() : this.scalar());
+        const isRaw = typeof name === "string" && this.rawFields.has(name);
+        const value = isRaw
+          ? this.raw()
+          : this.atContainer()
+            ? yield* this.container()
+            : this.scalar();
+        if (isList) list.push(value);
+        else if (name !== "__proto__") object[name] = value;
+        else
+          Object.defineProperty(object, name, {
+            value,
+            enumerable: true,
+            writable: true,
+            configurable: true,
+          });
         this.path.pop();
         if (this.at > this.stepEnd) {
           this.stepEnd = this.at + CHARS_PER_STEP;
@@ -51,19 +66,21 @@ export class JsonReader {
       } while (this.take(","));
       if (!this.take(close)) this.unexpected(`"," or "${close}"`);
     }
-    return isList ? [...members.values()] : Object.fromEntries(members);
+    return isList ? list : object;
   }
 
-  private memberName(): string {
+  private memberName(object: object): string {
     if (this.peek() !== '"') this.unexpected("a field name in double quotes");
     const name = this.scalar() as string;
     if (!this.take(":")) this.unexpected('":"');
+    if (Object.hasOwn(object, name)) this.fail(`the field ${quote(name)} is given twice`);
     return name;
   }
 
   private scalar(): unknown {
     this.peek();
     const start = this.at;
+    if (this.skip(PLAIN_STRING)) return this.text.slice(start + 1, this.at - 1);
     this.skipScalar();
     return this.parse(start, this.text.slice(start, this.at));
   }
@@ -135,10 +152,11 @@ export class JsonReader {
     return this.text[this.at];
   }
 
-  private skip(pattern: RegExp): void {
+  private skip(pattern: RegExp): boolean {
     pattern.lastIndex = this.at;
-    pattern.test(this.text);
-    this.at = pattern.lastIndex;
+    const isMatch = pattern.test(this.text);
+    if (isMatch) this.at = pattern.lastIndex;
+    return isMatch;
   }
 
   private take(char: string): boolean {

@@ -10,12 +10,14 @@ export interface Point {
 
 const lineCell: WritableCell<number, LineRow> = {
   name: "line",
+  outlivesCommits: true,
   load: (tx, id) => tx.one(selectLine, { id }),
   save: (tx, _id, line) => tx.run(updateLine, line),
 };
 
 const ancestorsCell: Cell<number, Point[]> = {
   name: "ancestors",
+  outlivesCommits: true,
   load: (tx, id) => tx.all(selectAncestors, { id }),
 };
 

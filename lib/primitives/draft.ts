@@ -55,13 +55,13 @@ export class Draft {
     requireRoom(this.room, this.totals.bytes - this.primitive.size_bytes);
   }
 
-  async save(): Promise<PrimitiveRow> {
+  save(): Promise<PrimitiveRow> {
     const { bytes, dueAt } = this.totals;
     return this.saveWith({ version: this.version, size_bytes: bytes, due_at: dueAt });
   }
 
   /** For a slice of a large write: the size that others see stays as it was. */
-  async saveUnpublished(): Promise<PrimitiveRow> {
+  saveUnpublished(): Promise<PrimitiveRow> {
     return this.saveWith({ version: this.version });
   }
 

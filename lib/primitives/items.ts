@@ -2,6 +2,7 @@
 // and perhaps an expiry. Their records start with "i", and the expiry index's with "x"; any other
 // letter is a type's own.
 import { ApiError, quote } from "@/lib/core/errors";
+import { stringifyJson } from "@/lib/core/json";
 import { type KeyRange, narrowRange, prefixRange, sortableNumber } from "@/lib/core/key-order";
 import type { NewEntry } from "@/lib/history/head";
 import type { Body, Part, Value, View } from "@/lib/history/view";
@@ -61,8 +62,8 @@ function encodeMeta({
   attrs,
   blob,
 }: Item): string {
-  const fields = [version, created_at, updated_at, expires_at, size, attrs];
-  return JSON.stringify(blob === undefined ? fields : [...fields, blob]);
+  const fields = `${version},${created_at},${updated_at},${expires_at},${size},${stringifyJson(attrs)}`;
+  return blob === undefined ? `[${fields}]` : `[${fields},"${blob}"]`;
 }
 
 function isLive(item: Item, now: number): boolean {

@@ -49,7 +49,8 @@ export async function loadBranch(tx: Reader, primitive: string, name: string): P
 }
 
 export async function loadHead(tx: Reader, id: string, branch?: string): Promise<HeadRow> {
-  const primitive = await loadPrimitive(tx, id);
+  const primitive = await tx.load(primitiveCell, id);
+  if (!primitive) throw noSuchPrimitive(id);
   if (branch === undefined) return primitive;
   const { line, size_bytes } = await loadBranch(tx, id, branch);
   return { ...primitive, branch, line, size_bytes };
@@ -73,7 +74,8 @@ export async function changePrimitive(
   if (branch === undefined) tx.stage(primitiveCell, id, after);
   else await tx.run(updateBranch, { ...after, primitive: id, name: branch });
   announce(tx, app, id);
-  await addToGroup(tx, before.group_name, { bytes: after.size_bytes - before.size_bytes });
+  const bytes = after.size_bytes - before.size_bytes;
+  if (bytes !== 0) await addToGroup(tx, before.group_name, { bytes });
   return after;
 }
 

@@ -41,9 +41,16 @@ export class NodeIncoming implements Incoming {
 
 export function send(app: App, response: ServerResponse, { status, headers, body }: Reply): void {
   if (app.stopping.aborted) headers.connection = "close";
-  if (!(body instanceof Readable)) {
-    if (body !== undefined) headers["content-length"] = String(Buffer.byteLength(body));
-    response.writeHead(status, headers).end(body);
+  if (body === undefined) {
+    response.writeHead(status, headers).end();
+  } else if (!(body instanceof Readable)) {
+    headers["content-length"] = String(Buffer.byteLength(body));
+    // `end(body)` would add an empty piece, and writing two pieces costs far more than one.
+    const { socket } = response.writeHead(status, headers);
+    socket?.cork();
+    response.write(body);
+    socket?.uncork();
+    response.end();
   } else if (response.req.method === "HEAD" || response.destroyed) {
     // Given a caller who has left, newer versions of `pipeline` throw and leave the body open.
     body.destroy();

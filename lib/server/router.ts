@@ -33,7 +33,7 @@ export interface Match {
 
 export function matchRoute(method: string, path: string): Match {
   // The router decodes parameters, leniently. Escaping first gets them back as they were sent.
-  const found = router.find("GET", path.replaceAll("%", "%25"));
+  const found = router.find("GET", path.includes("%") ? path.replaceAll("%", "%25") : path);
   if (!found) throw new ApiError("not_found", `there is no route ${quote(path)}`);
   const { handlers, rest } = found.store as Target;
   const route = handlers[method];

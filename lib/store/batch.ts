@@ -1,4 +1,4 @@
-import type { CellCache } from "./cell-cache";
+import type { CellCache, Staged } from "./cell-cache";
 import type { Query } from "./query";
 import type { Cell, CellKey, WritableCell, Writer } from "./store";
 
@@ -33,20 +33,16 @@ export interface WaitingWrite {
   reject(error: unknown): void;
 }
 
-interface Staged {
-  cell: WritableCell<CellKey, unknown>;
-  key: CellKey;
-  value: unknown;
-}
-
 /** The writes of one commit. Each runs in a savepoint, so that it can fail alone. */
 export class Batch implements Writer {
   private readonly answers: (() => void)[] = [];
   private readonly callbacks: (() => void)[] = [];
   private readonly deferred: (() => void)[] = [];
-  private readonly staged = new Map<string, Staged>();
-  /** What `staged` held before each change that the running write made to it. */
-  private undo: [id: string, before: Staged | undefined][] = [];
+  /** In order, with those that a later one has replaced. */
+  private readonly staged: Staged[] = [];
+  private savedCount = 0;
+  /** What the commit does to cells. It is unknown once a query has touched them. */
+  cellChanges: Staged[] | undefined = [];
 
   /** Cells load and save through this, since their own queries need no other cell saved. */
   private readonly direct: Writer = {
@@ -72,7 +68,8 @@ export class Batch implements Writer {
   async attempt({ work, resolve, reject }: WaitingWrite): Promise<void> {
     const callbackCount = this.callbacks.length;
     const deferredCount = this.deferred.length;
-    this.undo = [];
+    const stagedCount = this.staged.length;
+    const { savedCount } = this;
     this.connection.command("SAVEPOINT one_write");
     try {
       const result = await work(this);
@@ -80,14 +77,10 @@ export class Batch implements Writer {
     } catch (error) {
       this.callbacks.length = callbackCount;
       this.deferred.length = deferredCount;
+      this.staged.length = stagedCount;
+      this.savedCount = savedCount;
       this.cells.clear();
-      for (const [id, before] of this.undo.reverse()) {
-        if (before) this.staged.set(id, before);
-        else this.staged.delete(id);
-      }
-      for (const { cell, key, value } of this.staged.values()) {
-        this.cells.set(cell.name, key, Promise.resolve(value));
-      }
+      for (const unsaved of this.staged.slice(savedCount)) this.cells.set(unsaved);
       if (!this.connection.isOpen) throw error;
       this.connection.command("ROLLBACK TO one_write");
       this.answers.push(() => reject(error));
@@ -134,10 +127,9 @@ export class Batch implements Writer {
   }
 
   stage<Key extends CellKey, Value>(cell: WritableCell<Key, Value>, key: Key, value: Value): void {
-    const id = `${cell.name} ${key}`;
-    this.undo.push([id, this.staged.get(id)]);
-    this.staged.set(id, { cell, key, value } as Staged);
-    this.cells.set(cell.name, key, Promise.resolve(value));
+    const change = { cell, key, value: Promise.resolve(value) } as Staged;
+    this.staged.push(change);
+    this.cells.set(change);
   }
 
   defer<Params>(query: Query<Params, unknown>, params: Params): void {
@@ -155,16 +147,19 @@ export class Batch implements Writer {
 
   /** Saves what is staged, and forgets every cell, since the next query may change any. */
   async saveCells(): Promise<void> {
+    this.cellChanges = undefined;
     await this.saveStaged();
     this.cells.clear();
   }
 
   async saveStaged(): Promise<void> {
-    // Saving one cell can stage another; a Map's iterator visits those too.
-    for (const [id, entry] of this.staged) {
-      this.undo.push([id, entry]);
-      this.staged.delete(id);
-      await entry.cell.save(this.direct, entry.key, entry.value);
+    // Saving one cell can stage another.
+    while (this.savedCount < this.staged.length) {
+      const change = this.staged[this.savedCount++] as Staged;
+      const { cell, key, value } = change;
+      if (this.load(cell, key) !== value) continue;
+      this.cellChanges?.push(change);
+      await cell.save(this.direct, key, await value);
     }
   }
 }

@@ -1,31 +1,61 @@
-import type { Cell, CellKey, Reader } from "./store";
+import type { Cell, CellKey, Reader, WritableCell } from "./store";
 
 const MAX_VALUES_PER_CELL = 10_000;
 
+/** A value that a write has given to a cell. */
+export interface Staged {
+  cell: WritableCell<CellKey, unknown>;
+  key: CellKey;
+  value: Promise<unknown>;
+}
+
+interface Loaded {
+  outlivesCommits: boolean;
+  values: Map<CellKey, Promise<unknown>>;
+}
+
 /** Loaded cells. They go by name, because Next.js bundles its own copy of each cell. */
 export class CellCache {
-  private readonly cells = new Map<string, Map<CellKey, Promise<unknown>>>();
+  private readonly cells = new Map<string, Loaded>();
 
   load<Key extends CellKey, Value>(tx: Reader, cell: Cell<Key, Value>, key: Key): Promise<Value> {
-    const known = this.cells.get(cell.name)?.get(key) as Promise<Value> | undefined;
+    const known = this.cells.get(cell.name)?.values.get(key) as Promise<Value> | undefined;
     if (known) return known;
     const loading = cell.load(tx, key);
-    this.set(cell.name, key, loading);
+    this.valuesOf(cell).set(key, loading);
     return loading;
   }
 
-  set(name: string, key: CellKey, value: Promise<unknown>): void {
-    const values = this.cells.get(name);
-    if (values) values.set(key, value);
-    else this.cells.set(name, new Map([[key, value]]));
+  set({ cell, key, value }: Staged): void {
+    this.valuesOf(cell).set(key, value);
+  }
+
+  /** Brings it past a commit that changed no cell but by staging these. */
+  advance(staged: readonly Staged[]): void {
+    for (const change of staged) this.set(change);
+    for (const { outlivesCommits, values } of this.cells.values()) {
+      if (!outlivesCommits) values.clear();
+    }
+    this.trim();
   }
 
   /** Bounds its memory. Call it only while nothing is staged. */
   trim(): void {
-    for (const values of this.cells.values()) if (values.size > MAX_VALUES_PER_CELL) values.clear();
+    for (const { values } of this.cells.values()) {
+      if (values.size > MAX_VALUES_PER_CELL) values.clear();
+    }
   }
 
   clear(): void {
     this.cells.clear();
+  }
+
+  private valuesOf({ name, outlivesCommits }: Cell<never, unknown>): Loaded["values"] {
+    let loaded = this.cells.get(name);
+    if (!loaded) {
+      loaded = { outlivesCommits: outlivesCommits === true, values: new Map() };
+      this.cells.set(name, loaded);
+    }
+    return loaded.values;
   }
 }

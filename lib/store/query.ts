@@ -1,5 +1,6 @@
 import { getTableColumns, is, type Placeholder, SQL, sql, Table } from "drizzle-orm";
 import { looseBlobs, records } from "./schema/history";
+import { rememberedAnswers } from "./schema/time-travel";
 import { audit } from "./schema/workspace";
 import type { Reader } from "./store";
 
@@ -18,9 +19,11 @@ export type Placeholders<Params> = { [Name in keyof Params]-?: Placeholder };
 
 const placeholders = new Proxy({}, { get: (_, name: string) => sql.placeholder(name) });
 
+const TABLES_WITHOUT_CELLS = new Set<Table>([records, looseBlobs, audit, rememberedAnswers]);
+
 function touchesCells(chunk: unknown): boolean {
   if (is(chunk, SQL)) return chunk.queryChunks.some(touchesCells);
-  return is(chunk, Table) && chunk !== records && chunk !== looseBlobs && chunk !== audit;
+  return is(chunk, Table) && !TABLES_WITHOUT_CELLS.has(chunk);
 }
 
 /** Name tables by their schema objects, as `${groups}`: that is how cells are kept current. */

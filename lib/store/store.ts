@@ -8,6 +8,11 @@ export type CellKey = string | number;
  */
 export interface Cell<Key extends CellKey, Value> {
   name: string;
+  /**
+   * Reads may keep it across a commit. That is safe if only staging it, or a query that touches
+   * cells, can change it.
+   */
+  outlivesCommits?: true;
   load(tx: Reader, key: Key): Promise<Value>;
 }
 

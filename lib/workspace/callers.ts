@@ -60,14 +60,21 @@ export function describeApiKey(row: ApiKeyRow): ApiKeyInfo {
   };
 }
 
-const callerByHash: Cell<string, Caller | undefined> = {
-  name: "caller by hash",
-  load: (tx, hash) =>
-    tx.one(selectApiKeyByHash, { hash }).then((row) => row && describeApiKey(row)),
+/** Far longer than the secrets that this server makes. */
+const MAX_CACHED_SECRET_CHARS = 200;
+
+const callerBySecret: Cell<string, Caller | undefined> = {
+  name: "caller by secret",
+  outlivesCommits: true,
+  load: (tx, secret) =>
+    tx
+      .one(selectApiKeyByHash, { hash: hashSecret(secret) })
+      .then((row) => row && describeApiKey(row)),
 };
 
 const callerById: Cell<string, Caller | undefined> = {
   name: "caller by id",
+  outlivesCommits: true,
   load: (tx, id) => tx.one(selectApiKey, { id }).then((row) => row && describeApiKey(row)),
 };
 
@@ -81,7 +88,11 @@ function requireUsable(caller: Caller | undefined, now: number): Caller {
 }
 
 export async function callerOfSecret(tx: Reader, secret: string, now: number): Promise<Caller> {
-  return requireUsable(await tx.load(callerByHash, hashSecret(secret)), now);
+  const isShort = secret.length <= MAX_CACHED_SECRET_CHARS;
+  const caller = await (isShort
+    ? tx.load(callerBySecret, secret)
+    : callerBySecret.load(tx, secret));
+  return requireUsable(caller, now);
 }
 
 /** The key as it is now. Fails with 401 if it can no longer be used. */
@@ -91,7 +102,7 @@ export async function callerOfId(tx: Reader, id: string, now: number): Promise<C
 
 /** While a body arrives, its key may die, or its group's name may pass to another group. */
 export async function confirmCaller(tx: Reader, { app, caller }: Context): Promise<void> {
-  if ((await callerOfId(tx, caller.id, app.now())).group === caller.group) return;
+  if (requireUsable(await tx.load(callerById, caller.id), app.now()).group === caller.group) return;
   throw new ApiError("conflict", "this key's group was renamed during the call; try again");
 }
 

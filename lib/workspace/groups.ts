@@ -27,7 +27,6 @@ export async function addToGroup(
   name: string,
   { primitives = 0, bytes }: { primitives?: number; bytes: number },
 ): Promise<void> {
-  if (primitives === 0 && bytes === 0) return;
   const group = await loadGroup(tx, name);
   tx.stage(groupCell, name, {
     ...group,

@@ -37,8 +37,8 @@ class Meter {
 
   constructor(private readonly app: App) {}
 
-  countKeyUse(id: string): void {
-    this.lastUses.set(id, this.app.now());
+  countKeyUse(id: string, now: number): void {
+    this.lastUses.set(id, now);
   }
 
   countOperation({ id, group_name }: PrimitiveRow, failed: boolean): void {

@@ -25,6 +25,7 @@ const updatePrimitive = query<PrimitiveRow>(
 
 export const primitiveCell: WritableCell<string, PrimitiveRow> = {
   name: "primitive",
+  outlivesCommits: true,
   load: (tx, id) => tx.one(selectPrimitive, { id }),
   save: (tx, _id, primitive) => tx.run(updatePrimitive, primitive),
 };

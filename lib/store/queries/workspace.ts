@@ -16,6 +16,7 @@ const updateWorkspace = query<WorkspaceRow>(
 
 export const workspaceCell: WritableCell<typeof WORKSPACE_ID, WorkspaceRow> = {
   name: "workspace",
+  outlivesCommits: true,
   load: (tx) => tx.one(selectWorkspace, undefined),
   save: (tx, _id, row) => tx.run(updateWorkspace, row),
 };

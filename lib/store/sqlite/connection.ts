@@ -83,5 +83,10 @@ export class Connection implements Transaction {
 }
 
 function bind(names: string[], params: unknown): unknown[] {
-  return names.map((name) => (params as Record<string, unknown>)[name]);
+  // A copy can hold any value from the start, where a new list would be converted as it fills.
+  const values: unknown[] = names.slice();
+  for (let at = 0; at < names.length; at++) {
+    values[at] = (params as Record<string, unknown>)[names[at] as string];
+  }
+  return values;
 }

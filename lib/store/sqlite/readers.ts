@@ -1,4 +1,4 @@
-import { CellCache } from "@/lib/store/cell-cache";
+import { CellCache, type Staged } from "@/lib/store/cell-cache";
 import type { Query } from "@/lib/store/query";
 import type { Cell, CellKey, Reader } from "@/lib/store/store";
 import { Connection } from "./connection";
@@ -8,9 +8,11 @@ const MAX_IDLE_CONNECTIONS = 2;
 /** An open read transaction. */
 class ReadView implements Reader {
   users = 0;
-  readonly cells = new CellCache();
 
-  constructor(readonly connection: Connection) {
+  constructor(
+    readonly connection: Connection,
+    readonly cells: CellCache,
+  ) {
     connection.command("BEGIN");
     // A transaction only fixes its view at its first read.
     connection.command("PRAGMA schema_version");
@@ -39,6 +41,8 @@ class ReadView implements Reader {
 /** All reads that begin between two commits share one transaction, and the cells it loaded. */
 export class Readers {
   private current: ReadView | undefined;
+  /** Those of the current view, or else of the next. */
+  private cells = new CellCache();
   private readonly idle: Connection[] = [];
 
   constructor(private readonly file: string) {}
@@ -61,13 +65,15 @@ export class Readers {
 
   /** Has reads see the store as it is now, until `retire`. */
   hold(): ReadView {
-    this.current ??= new ReadView(this.idle.pop() ?? new Connection(this.file));
+    this.current ??= new ReadView(this.idle.pop() ?? new Connection(this.file), this.cells);
     return this.current;
   }
 
-  /** Makes later reads begin anew. */
-  retire(): void {
+  /** Makes later reads begin anew. Told all that has happened to cells, it keeps the others. */
+  retire(cellChanges?: readonly Staged[]): void {
     const view = this.current;
+    if (cellChanges && !view?.users) this.cells.advance(cellChanges);
+    else this.cells = new CellCache();
     this.current = undefined;
     if (view) this.endIfUnused(view);
   }

@@ -62,6 +62,29 @@ test("a read keeps one view across a commit, and the next read sees the commit",
     });
   }));
 
+test("reads keep cells across commits, yet see each change and nothing of a failed write", () =>
+  withTempStore(async (store) => {
+    const load = vi.fn(groupCell.load);
+    const cell = { ...groupCell, outlivesCommits: true as const, load };
+    const size = (tx) => tx.load(cell, "a").then((row) => row?.size_bytes);
+    expect(await store.read(size)).toBeUndefined();
+    await store.write((tx) => tx.run(insertGroup, group("a")));
+    expect(await store.read(size)).toBe(0);
+
+    load.mockClear();
+    await Promise.allSettled([
+      store.write((tx) => grow(tx, 1)),
+      store.write((tx) => grow(tx, 10).then(() => Promise.reject(new Error("no")))),
+    ]);
+    expect(await store.read(size)).toBe(1);
+    expect(load).not.toHaveBeenCalled();
+
+    await store.read(async (tx) => {
+      await store.write((writer) => grow(writer, 100));
+      expect([await size(tx), await store.read(size)]).toEqual([1, 101]);
+    });
+  }));
+
 test("a write is neither answered nor seen until the log is synced", () =>
   withTempStore(async (store) => {
     const { sync } = WriteAheadLog.prototype;

@@ -9,6 +9,8 @@ const CHECKPOINT_PAGES = 16_000;
 const MAX_LOG_PAGES = 28_000;
 const LAST_PASS_PAGES = 200;
 const MAX_PASSES = 4;
+/** Counting the pages costs as much as a small write. */
+const COUNT_EVERY_MS = 10;
 
 interface PageCounts {
   log: number;
@@ -26,6 +28,7 @@ export class WriteAheadLog {
   private worker: Worker | undefined;
   private copying: Promise<void> | undefined;
   private passes = 0;
+  private nextCountAt = 0;
   private pagesAtLastTry = 0;
 
   constructor(
@@ -57,6 +60,8 @@ export class WriteAheadLog {
    * from its beginning; it then resolves to true.
    */
   async checkpointIfDue(): Promise<boolean> {
+    if (this.passes === 0 && performance.now() < this.nextCountAt) return false;
+    this.nextCountAt = performance.now() + COUNT_EVERY_MS;
     const { log: pages, checkpointed } = this.countPages.get() as PageCounts;
     if (pages < this.pagesAtLastTry) this.pagesAtLastTry = 0;
     const growth = pages - this.pagesAtLastTry;

@@ -84,7 +84,7 @@ export class WriteQueue {
     }
     this.waiting.splice(0, taken);
     await this.log.sync();
-    this.readers.retire();
+    this.readers.retire(batch.cellChanges);
     batch.answer();
   }
 }
