@@ -58,7 +58,7 @@ async function largeStore({ api, during, untilNo }: Stage): Promise<number> {
   const source = await importedStore(api, KEYS);
   const importMs = Date.now() - began;
   await during(`an export of ${keys}`, () => download(api, `${source.path}/export`));
-  //await during(`a backup of ${keys}`, () => download(api, "/v1/backup"));
+  await during(`a backup of ${keys}`, () => download(api, "/v1/backup"));
   // A fork that outlives its source gets its rows.
   const copy = await fork(api, source);
   await during(`a fold of ${keys}`, async () => {
@@ -76,7 +76,7 @@ async function largeStore({ api, during, untilNo }: Stage): Promise<number> {
 
 async function expiry({ api, during, untilNo }: Stage, importMs: number): Promise<void> {
   // A key that expires takes two records, and the import must end before they are due.
-  const due = Date.now() + 2.5 * importMs + 2000;
+  const due = Date.now() + 2 * importMs + 2000;
   const store = await importedStore(api, KEYS, due);
   await sleep(due - Date.now());
   await during(`the expiry of ${spelled(KEYS)} keys, and their stats`, async () => {

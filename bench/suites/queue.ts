@@ -16,6 +16,7 @@ import { type Redis, startRedis } from "@/bench/redis";
 import type { Client } from "@/e2e/support/client";
 import { createKey, createPrimitive, fork, uniqueName } from "@/e2e/support/fixtures";
 import { QueueClient } from "@/e2e/support/queue";
+import { Primitives } from "@/lib/client";
 
 const ROUNDS = 5;
 const BATCH = 100;
@@ -31,11 +32,20 @@ interface Workload {
   batch: number;
   /** Producers, and as many workers. BullMQ's worker may hold as many jobs as ours do in all. */
   callers: number;
+  /** Has the typed client send, and one `work` loop hold as many jobs as BullMQ's worker does. */
+  usesWorker?: true;
   target?: Figure["target"];
 }
 
 const WORKLOADS: Workload[] = [
   { name: "batches of 100", jobs: 40_000, batch: BATCH, callers: 4, target: { atLeast: 2 } },
+  {
+    name: "single jobs, a worker with 32 in hand",
+    jobs: 6000,
+    batch: 1,
+    callers: 32,
+    usesWorker: true,
+  },
   { name: "single jobs, 32 callers", jobs: 6000, batch: 1, callers: 32 },
   { name: "single jobs, 1 caller", jobs: 1000, batch: 1, callers: 1 },
 ];
@@ -55,8 +65,31 @@ function finishAll(queue: QueueClient, { jobs, batch, callers }: Workload): Prom
   });
 }
 
+async function runWorker(
+  { api, primitive, name }: QueueClient,
+  { jobs, callers }: Workload,
+): Promise<void> {
+  const queues = new Primitives({ url: api.url, key: api.key }).handle(
+    "queue",
+    primitive.path.split("/").at(-1) as string,
+  );
+  const stop = new AbortController();
+  let handled = 0;
+  await Promise.all([
+    inParallel(jobs, callers, () => queues.send(name, BODIES[0])),
+    queues.work(name, () => ++handled === jobs && stop.abort(), {
+      concurrency: callers,
+      signal: stop.signal,
+    }),
+  ]);
+}
+
 async function ourRate(queue: QueueClient, load: Workload): Promise<number> {
-  const ms = await milliseconds(() => Promise.all([sendAll(queue, load), finishAll(queue, load)]));
+  const ms = await milliseconds(() =>
+    load.usesWorker
+      ? runWorker(queue, load)
+      : Promise.all([sendAll(queue, load), finishAll(queue, load)]),
+  );
   if ((await queue.jobs()).length > 0) throw new Error("Some of our jobs are left.");
   return (load.jobs / ms) * 1000;
 }

@@ -1,6 +1,7 @@
 import { MAX_BATCH_ITEMS, MAX_JOB_ERROR_CHARS } from "@/lib/core/limits";
 import { invalid } from "./encode";
 import { hasCode } from "./errors";
+import type { Receipts } from "./generated/types";
 import type { LeasedJob, Queues } from "./queue";
 import { backOff, isPassing, sleep } from "./retry";
 
@@ -22,34 +23,57 @@ export interface WorkOptions {
   onError?(error: unknown, job?: LeasedJob): void;
 }
 
-type Settings = Required<Pick<WorkOptions, "lease" | "onError">>;
+/** Tells whether the receipt was still good. */
+type Ack = (receipt: string) => Promise<boolean>;
+
+type Settings = Required<Pick<WorkOptions, "lease" | "onError">> & { ack: Ack };
+
+/** The acks of jobs that end in the same moment share a call. */
+function sharedAcks(queues: Queues, queue: string): Ack {
+  let open: { receipts: string[]; answer: Promise<Receipts> } | undefined;
+  return async (receipt) => {
+    if (!open || open.receipts.length === MAX_BATCH_ITEMS) {
+      const receipts: string[] = [];
+      const answer = Promise.resolve().then(() => {
+        if (open?.receipts === receipts) open = undefined;
+        return queues.ack(queue, receipts);
+      });
+      open = { receipts, answer };
+    }
+    open.receipts.push(receipt);
+    return (await open.answer).ok.includes(receipt);
+  };
+}
 
 async function runJob<Body>(
   queues: Queues,
   job: LeasedJob<Body>,
   handler: JobHandler<Body>,
-  { lease, onError }: Settings,
+  { lease, onError, ack }: Settings,
 ): Promise<void> {
   const { queue, receipt } = job;
-  const [done, lost] = [new AbortController(), new AbortController()];
+  const lost = new AbortController();
   const leaseLost = (): Error =>
     new Error(`the lease on job ${job.id} was lost, so it may run again`);
 
-  async function keepLease(): Promise<void> {
-    const { signal } = done;
-    while (!lost.signal.aborted) {
-      await sleep((lease * 1000) / RENEWALS_PER_LEASE, signal);
-      if (signal.aborted) return;
+  const renewEveryMs = (lease * 1000) / RENEWALS_PER_LEASE;
+  let renewing: { stop: AbortController; ended: Promise<void> } | undefined;
+  async function keepLease(signal: AbortSignal): Promise<void> {
+    for (; !signal.aborted; await sleep(renewEveryMs, signal)) {
       try {
         const { stale } = await queues.extend(queue, [receipt], { lease, signal });
-        if (stale.length > 0) lost.abort(leaseLost());
+        if (stale.length > 0) return lost.abort(leaseLost());
       } catch (error) {
         if (!signal.aborted) onError(error, job);
       }
     }
   }
+  // Most jobs end sooner, and then cost only this timer.
+  const firstRenewal = setTimeout(() => {
+    const stop = new AbortController();
+    renewing = { stop, ended: keepLease(stop.signal) };
+  }, renewEveryMs);
 
-  const keeping = keepLease();
   let failure: string | undefined;
   try {
     await handler(job, lost.signal);
@@ -57,13 +81,15 @@ async function runJob<Body>(
     failure = String(error).slice(0, MAX_JOB_ERROR_CHARS).toWellFormed();
     if (error !== lost.signal.reason) onError(error, job);
   } finally {
-    done.abort();
-    await keeping;
+    clearTimeout(firstRenewal);
+    renewing?.stop.abort();
+    await renewing?.ended;
   }
-  const { stale } = await (failure === undefined
-    ? queues.ack(queue, [receipt])
-    : queues.nack(queue, [receipt], { error: failure }));
-  if (stale.length > 0) throw leaseLost();
+  const wasHeld =
+    failure === undefined
+      ? await ack(receipt)
+      : (await queues.nack(queue, [receipt], { error: failure })).ok.length > 0;
+  if (!wasHeld) throw leaseLost();
 }
 
 export async function work<Body>(
@@ -75,6 +101,7 @@ export async function work<Body>(
   if (!(Number.isInteger(concurrency) && concurrency >= 1))
     throw invalid("concurrency", "must be a whole number from 1");
   if (typeof lease !== "number") throw invalid("lease", "must be a number of seconds");
+  const settings = { lease, onError, ack: sharedAcks(queues, queue) };
   const running = new Set<Promise<unknown>>();
   let onFree = (): void => {};
   try {
@@ -84,7 +111,7 @@ export async function work<Body>(
         const jobs = await queues.receive<Body>(queue, { max, lease, wait: POLL_SECONDS, signal });
         failures = 0;
         for (const job of jobs) {
-          const run = runJob(queues, job, handler, { lease, onError })
+          const run = runJob(queues, job, handler, settings)
             .catch((error) => onError(error, job))
             .finally(() => running.delete(run) && onFree());
           running.add(run);
@@ -93,7 +120,7 @@ export async function work<Body>(
         if (signal?.aborted) break;
         if (!isPassing(error) && !hasCode(error, "paused", "storage_full")) throw error;
         onError(error);
-        await backOff(failures++, signal);
+        await backOff(failures++, signal, error);
       }
       if (running.size >= concurrency)
         await new Promise<void>((resolve) => {

@@ -11,7 +11,7 @@ import type { Reader, Store } from "@/lib/store/store";
 import { foldParentInto } from "./fold";
 import { findLine, loadAncestors, loadLine, parentOf, requestCleanUp, saveLine } from "./lines";
 import { type SliceSize, USUAL_SLICE } from "./slices";
-import { sweep, WHOLE_LINE } from "./sweep";
+import { empty, sweep } from "./sweep";
 
 /** Every line in a chain costs a read one more index search. */
 export const MAX_CHAIN_LINES = 6;
@@ -57,7 +57,7 @@ async function* retireIfUnneeded(store: Store, id: number, size: SliceSize): Asy
   // A line that nothing holds can never be held again.
   if ((await store.read((tx) => onlyHolders(tx, id)))?.length !== 0) return;
 
-  yield* sweep(store, id, { from: WHOLE_LINE, to: WHOLE_LINE }, size);
+  yield* empty(store, id, size);
   yield await store.write(async (tx) => {
     const parent = parentOf(await loadLine(tx, id));
     await tx.run(deleteLine, { id });

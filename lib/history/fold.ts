@@ -1,24 +1,17 @@
 import { keyAfter } from "@/lib/core/key-order";
-import {
-  copyRecord,
-  type RecordMark,
-  selectMarksByKey,
-  selectPreviousMark,
-} from "@/lib/store/queries/records";
+import { copyRecordsBetween, type Mark, selectMarksByKey } from "@/lib/store/queries/clean-up";
 import type { Store } from "@/lib/store/store";
 import {
   changeLine,
   countRows,
-  loadAncestors,
   loadLine,
   moveLine,
   type Point,
   parentOf,
   requestCleanUp,
 } from "./lines";
-import { isLive } from "./look-up";
 import { lastSeenEpoch } from "./pins";
-import { type SliceSize, walkInSlices } from "./slices";
+import { firstThatFit, type SliceSize, walkInSlices } from "./slices";
 import { WHOLE_LINE } from "./sweep";
 
 /**
@@ -39,23 +32,22 @@ export async function* foldParentInto(
   });
 
   let isWanted = true;
-  yield* walkInSlices<RecordMark>(store, size, {
+  yield* walkInSlices(store, size, {
     async next(tx, after, limit) {
       isWanted =
         !store.isFull && (await lastSeenEpoch(tx, await loadLine(tx, child))) !== undefined;
       if (!isWanted) return [];
       const key = after ? keyAfter(after.key) : "";
-      const rows = await tx.all(selectMarksByKey, { line: parent.line, key, epoch: -1, limit });
-      return [...new Map(rows.map((row) => [row.key, row])).values()];
+      return tx.all(selectMarksByKey, { line: parent.line, key, epoch: -1, limit });
     },
-    async visit(tx, { key }) {
-      const above = { line: parent.line, key, epoch: parent.epoch + 1 };
-      const seen = await tx.one(selectPreviousMark, above);
-      if (!seen) return;
-      if (seen.is_tombstone && !(await isLive(tx, await loadAncestors(tx, parent.line), key)))
-        return;
-      const copied = await tx.run(copyRecord, { ...above, epoch: seen.epoch, into: child });
-      await countRows(tx, child, copied);
+    async take(tx, rows) {
+      const taken = firstThatFit(rows, ({ bytes }) => bytes);
+      const [first, last] = [(taken[0] as Mark).key, (taken.at(-1) as Mark).key];
+      // Without a grandparent a tombstone hides nothing. With one, the next sweep judges each.
+      const tombstones = Number((await loadLine(tx, parent.line)).parent !== null);
+      const copying = { ...parent, first, last, into: child, tombstones };
+      await countRows(tx, child, await tx.run(copyRecordsBetween, copying));
+      return taken;
     },
   });
   if (!isWanted) return false;

@@ -14,7 +14,7 @@ import {
 import type { LineRow } from "@/lib/store/schema/history";
 import type { Writer } from "@/lib/store/store";
 import { countRows, loadAncestors, loadLine, type Point } from "./lines";
-import { isLive, lookUpEach } from "./look-up";
+import { lookUpEach } from "./look-up";
 import { type Entry, liveValue, View } from "./view";
 
 /** A key starts with an ASCII letter or sign, and holds no U+0000; nor does a text body. */
@@ -145,14 +145,4 @@ export async function dropRows(tx: Writer, removal: RecordRemoval, id: RecordId)
 async function chainBeneath(tx: Writer, line: number, epoch: number): Promise<Point[]> {
   const ancestors = await loadAncestors(tx, line);
   return epoch > 0 ? [{ line, epoch: epoch - 1 }, ...ancestors] : ancestors;
-}
-
-/** Whether a key would be live without its rows from this epoch up. */
-export async function isLiveBeneath(
-  tx: Writer,
-  line: number,
-  epoch: number,
-  key: string,
-): Promise<boolean> {
-  return isLive(tx, await chainBeneath(tx, line, epoch), key);
 }

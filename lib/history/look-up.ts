@@ -41,7 +41,3 @@ export async function lookUpEach(
   const far = (await lookUpEach(tx, chain.slice(LINES_PER_LOOKUP), missing, part)).values();
   return near.map((found) => found ?? far.next().value);
 }
-
-export async function isLive(tx: Reader, chain: readonly Point[], key: string): Promise<boolean> {
-  return typeof (await lookUp(tx, chain, key, "meta"))?.meta === "string";
-}

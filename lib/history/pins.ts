@@ -52,15 +52,21 @@ export async function* releaseExpiredPins(store: Store, now: number): AsyncGener
   }
 }
 
-/** The lowest epoch from `epoch` up at which a pin, a child or the head itself sees the line. */
-export async function nextSeenEpoch(
+/** For each epoch, the lowest from it up at which a pin, a child or the head itself sees the line. */
+export async function nextSeenEpochs(
   tx: Reader,
   line: LineRow,
-  epoch: number,
-): Promise<number | undefined> {
-  const held = await tx.one(selectNextHeldEpoch, { line: line.id, epoch });
+  epochs: readonly number[],
+): Promise<Map<number, number | undefined>> {
+  const asked = [...new Set(epochs)].map((epoch) => ({ line: line.id, epoch }));
+  const held = await tx.oneEach(selectNextHeldEpoch, asked);
   const ownEpochs = line.is_head ? [publishedPoint(line).epoch, line.epoch] : [];
-  return held?.epoch ?? ownEpochs.find((own) => own >= epoch);
+  return new Map(
+    asked.map(({ epoch }, index) => [
+      epoch,
+      held[index]?.epoch ?? ownEpochs.find((own) => own >= epoch),
+    ]),
+  );
 }
 
 /** The highest epoch at which anything sees the line. Without one, the line is garbage. */

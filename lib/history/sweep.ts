@@ -1,55 +1,111 @@
 import {
-  deleteRecord,
-  type RecordMark,
+  deletePlainRecord,
+  deletePlainRecordsBetween,
+  type Mark,
   selectMarksByEpoch,
   selectMarksByKey,
   selectPreviousMark,
-} from "@/lib/store/queries/records";
+} from "@/lib/store/queries/clean-up";
+import { deleteRecord, type RecordId } from "@/lib/store/queries/records";
 import type { LineRow } from "@/lib/store/schema/history";
 import type { Store, Writer } from "@/lib/store/store";
-import { dropRows, isLiveBeneath } from "./head";
-import { changeLine, loadLine } from "./lines";
-import { lastHeldEpoch, lastSeenEpoch, nextSeenEpoch } from "./pins";
-import { type SliceSize, walkInSlices } from "./slices";
+import { dropRows } from "./head";
+import { changeLine, countRows, loadLine } from "./lines";
+import { lastHeldEpoch, lastSeenEpoch, nextSeenEpochs } from "./pins";
+import { firstThatFit, type SliceSize, walkInSlices } from "./slices";
+import { viewAt } from "./view";
 
 /** As the epoch of a clean-up request: look at every row. */
 export const WHOLE_LINE = -1;
 
-/** Judges rows by the pins of one transaction. */
-class Sweeper {
-  private readonly nextSeen = new Map<number, number | undefined>();
+function idsOf(line: number, rows: readonly Mark[]): RecordId[] {
+  return rows.map(({ key, epoch }) => ({ line, key, epoch }));
+}
 
-  constructor(
-    private readonly tx: Writer,
-    private readonly line: LineRow,
-  ) {}
+async function drop(tx: Writer, line: number, rows: readonly Mark[]): Promise<void> {
+  const ids = idsOf(line, rows);
+  const counts = await tx.runEach(deletePlainRecord, ids);
+  const spared = ids.filter((_, index) => counts[index] === 0);
+  await countRows(tx, line, spared.length - ids.length);
+  for (const id of spared) await dropRows(tx, deleteRecord, id);
+}
 
-  /** Drops the row if nothing needs it, and the older rows that it hides from every view. */
-  async visit(row: RecordMark): Promise<void> {
-    if ((await this.seenFrom(row.epoch)) === undefined) return this.drop(row);
-    for (let older = await this.previous(row); older; older = await this.previous(older)) {
-      if (((await this.seenFrom(older.epoch)) as number) < row.epoch) break;
-      await this.drop(older);
-    }
-    if (!row.is_tombstone || this.line.is_receiving_fold) return;
-    if (!(await isLiveBeneath(this.tx, this.line.id, row.epoch, row.key))) await this.drop(row);
+/** For each row, the one before it, if that is hidden from every view by this one. */
+async function hiddenBy(
+  tx: Writer,
+  line: LineRow,
+  rows: readonly Mark[],
+): Promise<(Mark | undefined)[]> {
+  const later = rows.filter(({ epoch }) => epoch > 0);
+  const previous = await tx.oneEach(selectPreviousMark, idsOf(line.id, later));
+  const seenAt = await nextSeenEpochs(
+    tx,
+    line,
+    previous.flatMap((older) => older?.epoch ?? []),
+  );
+  const olders = previous.values();
+  return rows.map(({ epoch }) => {
+    const older: Mark | undefined = epoch > 0 ? olders.next().value : undefined;
+    return older && (seenAt.get(older.epoch) ?? epoch) >= epoch ? older : undefined;
+  });
+}
+
+/** The tombstones that have no live value beneath them. */
+async function needless(tx: Writer, line: number, tombstones: readonly Mark[]): Promise<Mark[]> {
+  const found: Mark[] = [];
+  for (const epoch of new Set(tombstones.map((row) => row.epoch))) {
+    const rows = tombstones.filter((row) => row.epoch === epoch);
+    const beneath = await viewAt(tx, { line, epoch: epoch - 1 }).getEach(
+      rows.map(({ key }) => key),
+      "meta",
+    );
+    found.push(...rows.filter((_, index) => !beneath[index]));
   }
+  return found;
+}
 
-  private async previous({ key, epoch }: RecordMark): Promise<RecordMark | undefined> {
-    if (epoch === 0) return undefined;
-    return this.tx.one(selectPreviousMark, { line: this.line.id, key, epoch });
-  }
+/** Judges rows, and the older rows of their keys, by the pins of one transaction. */
+async function sweepRows(tx: Writer, line: LineRow, rows: Mark[]): Promise<Mark[]> {
+  const seenAt = await nextSeenEpochs(
+    tx,
+    line,
+    rows.map(({ epoch }) => epoch),
+  );
+  const isSeen = ({ epoch }: Mark): boolean => seenAt.get(epoch) !== undefined;
+  const hidden = await hiddenBy(tx, line, rows);
+  const taken = firstThatFit(
+    rows,
+    (row, index) => (isSeen(row) ? 0 : row.bytes) + (hidden[index]?.bytes ?? 0),
+  );
 
-  private async seenFrom(epoch: number): Promise<number | undefined> {
-    if (!this.nextSeen.has(epoch)) {
-      this.nextSeen.set(epoch, await nextSeenEpoch(this.tx, this.line, epoch));
-    }
-    return this.nextSeen.get(epoch);
+  const garbage = new Map<string, Mark>();
+  const nameOf = ({ key, epoch }: Mark): string => `${epoch} ${key}`;
+  let found = [...taken.filter((row) => !isSeen(row)), ...hidden.slice(0, taken.length)];
+  for (;;) {
+    const fresh = found.filter(
+      (row): row is Mark => row !== undefined && !garbage.has(nameOf(row)),
+    );
+    if (fresh.length === 0) break;
+    for (const row of fresh) garbage.set(nameOf(row), row);
+    // The rows before those may be garbage too, and lie outside the walk.
+    found = await hiddenBy(tx, line, fresh);
   }
+  await drop(tx, line.id, [...garbage.values()]);
 
-  private drop({ key, epoch }: RecordMark): Promise<void> {
-    return dropRows(this.tx, deleteRecord, { line: this.line.id, key, epoch });
+  if (!line.is_receiving_fold) {
+    const tombstones = taken.filter((row) => row.isTombstone && !garbage.has(nameOf(row)));
+    await drop(tx, line.id, await needless(tx, line.id, tombstones));
   }
+  return taken;
+}
+
+function nextByKey(
+  tx: Writer,
+  line: number,
+  after: Mark | undefined,
+  limit: number,
+): Promise<Mark[]> {
+  return tx.all(selectMarksByKey, { line, key: after?.key ?? "", epoch: after?.epoch ?? 0, limit });
 }
 
 /**
@@ -68,20 +124,34 @@ export async function* sweep(
     await changeLine(tx, id, { held_epoch: (await lastHeldEpoch(tx, line)) ?? WHOLE_LINE });
     return {
       above: Math.min(from, (await lastSeenEpoch(tx, line)) ?? WHOLE_LINE),
-      upTo: (await nextSeenEpoch(tx, line, to)) ?? line.epoch,
+      upTo: (await nextSeenEpochs(tx, line, [to])).get(to) ?? line.epoch,
     };
   });
   if (above === upTo) return;
 
-  let sweeper: Sweeper;
-  yield* walkInSlices<RecordMark>(store, size, {
-    async next(tx, after, limit) {
-      sweeper = new Sweeper(tx, await loadLine(tx, id));
+  yield* walkInSlices(store, size, {
+    next(tx, after, limit) {
+      if (above === WHOLE_LINE) return nextByKey(tx, id, after, limit);
       const { key, epoch } = after ?? { key: "", epoch: above + 1 };
-      return above === WHOLE_LINE
-        ? tx.all(selectMarksByKey, { line: id, key, epoch, limit })
-        : tx.all(selectMarksByEpoch, { line: id, key, epoch, upTo, limit });
+      return tx.all(selectMarksByEpoch, { line: id, key, epoch, upTo, limit });
     },
-    visit: (_tx, row) => sweeper.visit(row),
+    take: async (tx, rows) => sweepRows(tx, await loadLine(tx, id), rows),
+  });
+}
+
+/** Drops every row of a line that nothing holds. */
+export function empty(store: Store, line: number, size: SliceSize): AsyncGenerator<void> {
+  return walkInSlices(store, size, {
+    next: (tx, after, limit) => nextByKey(tx, line, after, limit),
+    async take(tx, rows) {
+      const taken = firstThatFit(rows, ({ bytes }) => bytes);
+      const { key: last, epoch } = taken.at(-1) as Mark;
+      const range = { line, first: (taken[0] as Mark).key, last, epoch };
+      const dropped = await tx.run(deletePlainRecordsBetween, range);
+      await countRows(tx, line, -dropped);
+      const spared = taken.length - dropped;
+      if (spared > 0) await drop(tx, line, await nextByKey(tx, line, undefined, spared));
+      return taken;
+    },
   });
 }

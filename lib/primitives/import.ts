@@ -5,7 +5,7 @@ import { newId } from "@/lib/core/ids";
 import type { View } from "@/lib/history/view";
 import { withHold } from "./content/blobs";
 import { readData } from "./data";
-import { liveTotals } from "./expiry";
+import { liveTotals, sweepPrimitive } from "./expiry";
 import { writeLarge } from "./large-write";
 import { statsOf } from "./read";
 import type { PrimitiveContext } from "./rows";
@@ -45,6 +45,8 @@ export async function importPrimitive(
   const { app, primitive } = ctx;
   const importer = typeNamed(app, primitive.type).import as Importer;
   await readData(ctx, requireEmpty);
+  // The write checks again, and must not have a mass of expired items to count.
+  for await (const _ of sweepPrimitive(app, primitive));
   const folder = join(app.tempDir, newId());
   await mkdir(folder);
   try {

@@ -96,16 +96,20 @@ export function createSnapshot(
   ctx: PrimitiveContext,
   input: CreateSnapshot,
 ): Promise<SnapshotInfo> {
-  return writeAnswer(ctx, async (tx) => {
-    const primitive = await loadPrimitive(tx, ctx.primitive.id);
-    const snapshot = await addSnapshot(tx, primitive, {
-      name: input.name ?? null,
-      created_at: ctx.app.now(),
-      checkpoint: null,
-    });
-    await recordAudit(tx, ctx, { primitive, targets: [snapshot.id], status: 201 });
-    return describeSnapshot(snapshot);
-  });
+  return writeAnswer(
+    ctx,
+    async (tx) => {
+      const primitive = await loadPrimitive(tx, ctx.primitive.id);
+      const snapshot = await addSnapshot(tx, primitive, {
+        name: input.name ?? null,
+        created_at: ctx.app.now(),
+        checkpoint: null,
+      });
+      await recordAudit(tx, ctx, { primitive, targets: [snapshot.id], status: 201 });
+      return describeSnapshot(snapshot);
+    },
+    ctx.primitive,
+  );
 }
 
 /** Newest first, from below a pin's id. `expect` is about how many the caller will take. */

@@ -63,8 +63,8 @@ export interface TypeDefinition {
   import?: Importer;
   /** For stats, where it is not the count in the totals. */
   countItems?(view: View, now: number): Promise<number>;
-  /** Removes an expired item, if more than `removeItem` is needed. */
-  removeExpired?(draft: Draft, slot: Slot): Promise<void>;
+  /** Removes expired items, if more than `removeItems` is needed. */
+  removeExpired?(draft: Draft, slots: readonly Slot[]): Promise<unknown>;
   /** The draft is the new copy. */
   afterFork?(draft: Draft, source: PrimitiveRow): Promise<void>;
   /** The draft holds the data that the primitive has gone back to. */

@@ -91,7 +91,7 @@ export async function runTransaction(
       return inTurn(
         app,
         primitives.map(({ id }) => id),
-        () => writeAnswer(ctx, applyAll),
+        () => writeAnswer(ctx, applyAll, primitives[0]),
       );
     });
     failed = false;

@@ -11,7 +11,10 @@ export const selectFirstForkBase = query<{ fork: string }, ForkBaseRow>(
 export const deleteForkBasesOf = query<{ id: string; limit: number }, ForkBaseRow>(
   (p) => sql`
     delete from ${forkBases} where pin in (
-      select pin from ${forkBases} where fork = ${p.id} or source = ${p.id} limit ${p.limit}
+      select pin from ${forkBases} where fork = ${p.id}
+      union all
+      select pin from ${forkBases} where source = ${p.id}
+      limit ${p.limit}
     ) returning *`,
 );
 

@@ -1,12 +1,13 @@
 import { type SQL, sql } from "drizzle-orm";
 import { contains, filteredQuery, insertInto, type Placeholders, query } from "@/lib/store/query";
+import { lines } from "@/lib/store/schema/history";
 import {
   type PrimitiveRow,
   primitives,
   type SnapshotRow,
   snapshots,
 } from "@/lib/store/schema/primitives";
-import type { WritableCell } from "@/lib/store/store";
+import type { WritableCell, WriteScope } from "@/lib/store/store";
 import { deletePinsIn } from "./lines";
 
 type Id = { id: string };
@@ -73,8 +74,12 @@ export const selectPrimitives = filteredQuery<PrimitiveFilters, PrimitiveRow>(
     order by id limit ${p.limit}`,
 );
 
-export const selectDuePrimitives = query<{ now: number }, Id>(
-  (p) => sql`select id from ${primitives} where due_at <= ${p.now} order by due_at limit 100`,
+/** Those with expired items, but for any that a large write is changing. */
+export const selectDuePrimitives = query<{ now: number }, WriteScope>(
+  (p) => sql`
+    select id, group_name from ${primitives} as due
+    where due_at <= ${p.now} and (select is_staged from ${lines} where id = due.line) = 0
+    order by due_at limit 100`,
 );
 
 export const insertSnapshot = insertInto(snapshots);

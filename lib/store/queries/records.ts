@@ -23,12 +23,6 @@ export interface RecordId {
   epoch: number;
 }
 
-export interface RecordMark {
-  key: string;
-  epoch: number;
-  is_tombstone: number;
-}
-
 export interface Columns {
   meta: string | null;
   text: string | null;
@@ -51,7 +45,6 @@ const isExactly = sql`
 const isAbove = sql`
   line = ${sql.placeholder("line")} and key = ${sql.placeholder("key")}
   and epoch > ${sql.placeholder("epoch")}`;
-const mark = sql`key, epoch, case when meta is null then 1 else 0 end as is_tombstone`;
 
 /** Takes a key, then each point's line and epoch, nearest first. It stops at the first row. */
 function lookUp(depth: number, columns: SQL): Query<(string | number)[], RecordValue> {
@@ -176,39 +169,6 @@ export const deleteRecord: RecordRemoval = query(
 export const deleteRecordsAbove: RecordRemoval = query(
   () => sql`delete from ${records} where ${isAbove} returning blob_hash`,
   ([hash]: [string | null]) => hash,
-);
-
-/** Copies a row to epoch 0 of another line, unless a row is there already. */
-export const copyRecord = query<RecordId & { into: number }>(
-  (p) => sql`
-    insert into ${records} (line, key, epoch, meta, text, bytes, blob_hash)
-    select ${p.into}, key, 0, meta, text, bytes, blob_hash from ${records} where ${isExactly}
-    on conflict do nothing`,
-);
-
-/** The row of the same key and line that comes just before this one. */
-export const selectPreviousMark = query<RecordId, RecordMark>(
-  (p) => sql`
-    select ${mark} from ${records}
-    where line = ${p.line} and key = ${p.key} and epoch < ${p.epoch}
-    order by epoch desc limit 1`,
-);
-
-/** A line's rows that come after a given one, by key. */
-export const selectMarksByKey = query<RecordId & { limit: number }, RecordMark>(
-  (p) => sql`
-    select ${mark} from ${records}
-    where line = ${p.line} and (key, epoch) > (${p.key}, ${p.epoch})
-    order by key, epoch limit ${p.limit}`,
-);
-
-/** A line's rows that come after a given one, by epoch. Epoch 0 is not in this index. */
-export const selectMarksByEpoch = query<RecordId & { upTo: number; limit: number }, RecordMark>(
-  (p) => sql`
-    select ${mark} from ${records}
-    where line = ${p.line} and (epoch, key) > (${p.epoch}, ${p.key}) and epoch <= ${p.upTo}
-      and epoch > 0
-    order by epoch, key limit ${p.limit}`,
 );
 
 export const selectKeysInEpochs = query<

@@ -1,22 +1,19 @@
 import { MINUTE_MS, SECOND_MS } from "@/lib/core/limits";
 import { TYPE_TOOLS } from "@/lib/core/type-tools";
-import type { Slot } from "@/lib/primitives/items";
 import { diffOfItems } from "@/lib/primitives/time-travel/diff";
 import type { TypeDefinition } from "@/lib/primitives/type-definition";
 import { fillVectors } from "./embeddings/fill";
-import { type Attrs, describeMemory } from "./memories";
+import { describeMemory } from "./memories";
 import { mergeMemories } from "./merge";
 import { indexes } from "./search/indexes";
-import { removeMemory } from "./write";
+import { removeMemories } from "./write";
 
 export const memory: TypeDefinition = {
   name: "memory",
   ...TYPE_TOOLS.memory,
   diff: diffOfItems(describeMemory),
   merge: mergeMemories,
-  async removeExpired(draft, slot) {
-    await removeMemory(draft, slot as Slot<Attrs>);
-  },
+  removeExpired: removeMemories,
   async beforeDelete(tx, app, { id }) {
     tx.afterCommit(() => indexes(app).dropLater(id));
   },

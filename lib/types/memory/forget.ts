@@ -1,20 +1,26 @@
 import { keyAfter } from "@/lib/core/key-order";
 import { writeData } from "@/lib/primitives/data";
 import type { Draft } from "@/lib/primitives/draft";
-import { findSlot, requireVersion, takeItems } from "@/lib/primitives/items";
+import {
+  findSlot,
+  findSlots,
+  requireVersion,
+  slotHolding,
+  takeItems,
+} from "@/lib/primitives/items";
 import { writeLarge } from "@/lib/primitives/large-write";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
 import { conditionsOf, meets } from "./facets";
-import { type Attrs, describeMemory } from "./memories";
+import { type Attrs, describeMemory, type MemoryItem } from "./memories";
 import type { Filter, Forget } from "./schemas";
-import { removeMemory } from "./write";
+import { removeMemories } from "./write";
 
 const MEMORIES_PER_STEP = 50;
 
 export async function applyForget(draft: Draft, id: string, ifVersion?: number): Promise<boolean> {
   const slot = await findSlot<Attrs>(draft, id);
   requireVersion(slot, ifVersion, "memory");
-  return removeMemory(draft, slot);
+  return (await removeMemories(draft, [slot])) > 0;
 }
 
 export function forgetOne(
@@ -28,11 +34,9 @@ export function forgetOne(
 }
 
 function forgetByIds(ctx: PrimitiveContext, ids: string[]): Promise<{ deleted: number }> {
-  return writeData(ctx, { targets: ids }, async (draft) => {
-    let deleted = 0;
-    for (const id of ids) if (await applyForget(draft, id)) deleted++;
-    return { deleted };
-  });
+  return writeData(ctx, { targets: ids }, async (draft) => ({
+    deleted: await removeMemories(draft, await findSlots<Attrs>(draft, ids)),
+  }));
 }
 
 /** It goes by the records and not the index, which cannot take part in a write. */
@@ -43,13 +47,10 @@ function forgetByFilter(ctx: PrimitiveContext, filter: Filter): Promise<{ delete
     for (let draft = first, start = ""; ; draft = yield) {
       const range = { start, bodies: true };
       const items = await takeItems<Attrs>(draft.head, range, draft.now, MEMORIES_PER_STEP);
-      for (const item of items) {
-        start = keyAfter(item.key);
-        if (!meets(describeMemory(item), conditions)) continue;
-        await removeMemory(draft, { key: item.key, stored: item, live: item });
-        deleted++;
-      }
+      const matching = items.filter((item) => meets(describeMemory(item), conditions));
+      deleted += await removeMemories(draft, matching.map(slotHolding));
       if (items.length < MEMORIES_PER_STEP) return { deleted };
+      start = keyAfter((items.at(-1) as MemoryItem).key);
     }
   });
 }

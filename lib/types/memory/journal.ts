@@ -102,7 +102,10 @@ export async function changesAfter(
 }
 
 /** The first vector of a primitive may have any size; callers' later ones must match. */
-export function requireVectorSize({ vectorSizes }: Journal, { length }: Float32Array): void {
+export function requireVectorSize(
+  { vectorSizes }: Pick<Journal, "vectorSizes">,
+  { length }: Float32Array,
+): void {
   const sizes = Object.keys(vectorSizes);
   if (sizes.length === 0 || length in vectorSizes) return;
   throw new ApiError(

@@ -96,11 +96,19 @@ export function isUsable(vectorModel: string | null | undefined, model: string):
   return vectorModel !== undefined && (vectorModel === null || vectorModel === model || !model);
 }
 
+export async function readVectors(
+  view: View,
+  ids: readonly string[],
+): Promise<(StoredVector | null)[]> {
+  return (await view.getEach(ids.map((id) => VECTOR_PREFIX + id))).map((record) => {
+    if (!record) return null;
+    const [model]: VectorInfo = JSON.parse(record.meta);
+    return { model, values: bytesToVector(record.body as Buffer) };
+  });
+}
+
 export async function readVector(view: View, id: string): Promise<StoredVector | null> {
-  const record = await view.get(VECTOR_PREFIX + id);
-  if (!record) return null;
-  const [model]: VectorInfo = JSON.parse(record.meta);
-  return { model, values: bytesToVector(record.body as Buffer) };
+  return (await readVectors(view, [id]))[0] ?? null;
 }
 
 export function noSuchMemory(id: string): ApiError {

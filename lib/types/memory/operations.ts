@@ -1,6 +1,6 @@
 import { operationFields } from "@/lib/primitives/time-travel/schemas";
 import type { Operation } from "@/lib/primitives/time-travel/transaction";
-import { applyRememberAll, changeOfRemember } from "./remember";
+import { applyRemember, changeOfRemember } from "./remember";
 import { type Memory, Remember } from "./schemas";
 
 export const MEMORY_OPERATIONS = [
@@ -10,7 +10,7 @@ export const MEMORY_OPERATIONS = [
       op,
       tool: "memory_remember",
       // An embeddings endpoint fills in the vectors afterwards.
-      apply: (draft) => applyRememberAll(draft, memories),
+      apply: async (draft) => ({ data: await applyRemember(draft, memories) }),
       changeOf: changeOfRemember,
     }),
   ),

@@ -1,7 +1,7 @@
 import { Pace } from "@/lib/core/pace";
 import type { View } from "@/lib/history/view";
 import { readData } from "@/lib/primitives/data";
-import { getItem } from "@/lib/primitives/items";
+import { readSlots } from "@/lib/primitives/items";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
 import { embeddings } from "./embeddings/service";
 import { conditionsOf, meets } from "./facets";
@@ -20,9 +20,15 @@ async function load(
 ): Promise<Recalled[]> {
   const recalled: Recalled[] = [];
   const pace = new Pace();
-  for (const { id, score } of hits) {
+  const slots = await readSlots<Attrs>(
+    view,
+    hits.map(({ id }) => id),
+    now,
+    "whole",
+  );
+  for (const [index, { score }] of hits.entries()) {
     await pace.breathe();
-    const item = await getItem<Attrs>(view, id, now);
+    const item = slots[index]?.live;
     const memory = item && describeMemory(item);
     if (memory && meets(memory, conditions)) recalled.push({ ...memory, score });
   }

@@ -1,12 +1,12 @@
 import { atIndex } from "@/lib/core/errors";
 import { newId } from "@/lib/core/ids";
 import { prefixRange } from "@/lib/core/key-order";
-import { Pace } from "@/lib/core/pace";
 import { RawJson } from "@/lib/core/raw-json";
 import { writeData } from "@/lib/primitives/data";
 import type { Draft } from "@/lib/primitives/draft";
 import { findSlot, getItem, requireVersion } from "@/lib/primitives/items";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
+import { writeList } from "@/lib/primitives/write-list";
 import type { Change } from "@/lib/workspace/audit";
 import { hasTool } from "@/lib/workspace/callers";
 import { embeddings } from "./embeddings/service";
@@ -23,7 +23,7 @@ import {
   type StoredVector,
 } from "./memories";
 import type { EditedMemory, EditMemory, Memory, NewMemory, Remember } from "./schemas";
-import { putMemory } from "./write";
+import { type MemoryChange, putMemories } from "./write";
 
 const NO_METADATA = new RawJson("{}");
 
@@ -39,13 +39,8 @@ function fieldsOf(input: NewMemory, now: number, fallback = now): MemoryFields {
   };
 }
 
-async function givenVector(draft: Draft, values: Float32Array): Promise<StoredVector> {
-  requireVectorSize(await journalOf(draft), values);
-  return { model: null, values };
-}
-
-async function findSame(draft: Draft, fields: MemoryFields): Promise<MemoryItem | undefined> {
-  const prefix = DIGEST_PREFIX + contentDigest(fields);
+async function findSame(draft: Draft, digest: string): Promise<MemoryItem | undefined> {
+  const prefix = DIGEST_PREFIX + digest;
   for await (const { key } of draft.head.scan({ ...prefixRange(prefix), expect: 1 })) {
     const item = await getItem<Attrs>(draft.head, key.slice(prefix.length), draft.now);
     if (item) return item;
@@ -53,35 +48,43 @@ async function findSame(draft: Draft, fields: MemoryFields): Promise<MemoryItem 
   return undefined;
 }
 
-/** `computed` is the endpoint's vector for the text, if there is one yet. */
-async function applyRemember(
+/** `computed` has the endpoint's vectors by text. `offset` is where the list starts in the request. */
+export async function applyRemember(
   draft: Draft,
-  input: NewMemory,
-  computed: StoredVector | null = null,
-): Promise<Memory> {
-  const fields = fieldsOf(input, draft.now);
-  const vector = input.embedding ? await givenVector(draft, input.embedding) : computed;
-  const same = fields.thread === null ? await findSame(draft, fields) : undefined;
-  const slot = { key: newId(), stored: undefined, live: undefined };
-  return describeMemory(same ?? (await putMemory(draft, slot, fields, vector)));
-}
-
-export async function applyRememberAll(
-  draft: Draft,
-  memories: NewMemory[],
+  inputs: NewMemory[],
+  offset = 0,
   computed?: Map<string | undefined, StoredVector | null>,
-): Promise<{ data: Memory[] }> {
-  const data: Memory[] = [];
-  const pace = new Pace();
-  for (const [index, input] of memories.entries()) {
-    await pace.breathe();
-    data.push(
-      await atIndex("memories", index, () =>
-        applyRemember(draft, input, computed?.get(input.text)),
-      ),
-    );
+): Promise<Memory[]> {
+  let { vectorSizes } = await journalOf(draft);
+  const changes: MemoryChange[] = [];
+  /** A stored memory, or the index of a change. */
+  const byDigest = new Map<string, MemoryItem | number>();
+  const outcomes: (MemoryItem | number)[] = [];
+  for (const [index, { embedding, ...input }] of inputs.entries()) {
+    if (embedding) {
+      await atIndex("memories", offset + index, async () =>
+        requireVectorSize({ vectorSizes }, embedding),
+      );
+    }
+    const fields = fieldsOf(input, draft.now);
+    const digest = fields.thread === null ? contentDigest(fields) : undefined;
+    let outcome =
+      digest === undefined ? undefined : (byDigest.get(digest) ?? (await findSame(draft, digest)));
+    if (outcome === undefined) {
+      const vector = embedding
+        ? { model: null, values: embedding }
+        : (computed?.get(input.text) ?? null);
+      if (vector) vectorSizes = { ...vectorSizes, [vector.values.length]: 1 };
+      const slot = { key: newId(), stored: undefined, live: undefined };
+      outcome = changes.push({ slot, fields, vector }) - 1;
+    }
+    if (digest) byDigest.set(digest, outcome);
+    outcomes.push(outcome);
   }
-  return { data };
+  const made = await putMemories(draft, changes);
+  return outcomes.map((outcome) =>
+    describeMemory(typeof outcome === "number" ? (made[outcome] as MemoryItem) : outcome),
+  );
 }
 
 export function changeOfRemember({ data }: { data: Memory[] }): Change {
@@ -95,7 +98,12 @@ export async function remember(
   const texts = [...new Set(memories.filter((each) => !each.embedding).map((each) => each.text))];
   const { vectors } = await embeddings(ctx.app).embed(texts);
   const computed = new Map(vectors.map((vector, index) => [texts[index], vector]));
-  return writeData(ctx, changeOfRemember, (draft) => applyRememberAll(draft, memories, computed));
+  return writeList(ctx, memories, {
+    bytesOf: ({ text, metadata, embedding }) =>
+      text.length + (metadata?.text.length ?? 0) + (embedding?.byteLength ?? 0),
+    apply: (draft, part, offset) => applyRemember(draft, part, offset, computed),
+    changeOf: changeOfRemember,
+  });
 }
 
 async function applyEdit(
@@ -115,8 +123,10 @@ async function applyEdit(
   // A vector describes the text that it came with, so it does not outlive it.
   const keepsVector = edit.embedding === undefined && fields.text === before.text;
   const otherwise = keepsVector ? await readVector(draft.head, id) : computed;
-  const vector = edit.embedding ? await givenVector(draft, edit.embedding) : otherwise;
-  return describeMemory(await putMemory(draft, slot, fields, vector));
+  if (edit.embedding) requireVectorSize(await journalOf(draft), edit.embedding);
+  const vector = edit.embedding ? { model: null, values: edit.embedding } : otherwise;
+  const [item] = await putMemories(draft, [{ slot, fields, vector }]);
+  return describeMemory(item as MemoryItem);
 }
 
 export async function editMemory(

@@ -1,6 +1,7 @@
 // Every change to a memory goes through here, so that the records beside it stay in step.
+import type { NewEntry } from "@/lib/history/head";
 import type { Draft } from "@/lib/primitives/draft";
-import { putItem, removeItem, type Slot } from "@/lib/primitives/items";
+import { ItemChanges, removeItems, type Slot } from "@/lib/primitives/items";
 import { embeddings } from "./embeddings/service";
 import { noteChange } from "./journal";
 import {
@@ -9,7 +10,6 @@ import {
   digestKey,
   type MemoryFields,
   type MemoryItem,
-  readVectorInfo,
   type StoredVector,
   VECTOR_PREFIX,
   type VectorInfo,
@@ -20,49 +20,75 @@ import { vectorToBytes } from "./vector";
 /** The index catches up this often unasked, so that a recall after a bulk load has little to do. */
 const CHANGES_PER_CATCH_UP = 256;
 
-/** Sets or removes a memory's vector, and notes in the journal that the memory has changed. */
-export async function putVector(
-  draft: Draft,
-  { key: id, stored }: Slot,
-  vector: StoredVector | null,
-): Promise<void> {
-  const before = stored && (await readVectorInfo(draft.head, id));
-  if (vector) {
-    const info: VectorInfo = [vector.model, vector.values.length];
-    await draft.head.put(VECTOR_PREFIX + id, JSON.stringify(info), vectorToBytes(vector.values));
-  } else if (before) {
-    await draft.head.delete(VECTOR_PREFIX + id);
+export interface VectorChange {
+  slot: Slot<Attrs>;
+  vector: StoredVector | null;
+}
+
+export interface MemoryChange extends VectorChange {
+  fields: MemoryFields;
+}
+
+function vectorRecord(id: string, { model, values }: StoredVector): NewEntry {
+  const info: VectorInfo = [model, values.length];
+  return { key: VECTOR_PREFIX + id, meta: JSON.stringify(info), body: vectorToBytes(values) };
+}
+
+/** Sets or removes memories' vectors, and notes in the journal that the memories have changed. */
+export async function putVectors(draft: Draft, changes: readonly VectorChange[]): Promise<void> {
+  const { head, tx, app, primitive } = draft;
+  const known = changes
+    .filter(({ slot }) => slot.stored)
+    .map(({ slot }) => VECTOR_PREFIX + slot.key);
+  const before = new Map((await head.getAll(known, "meta")).map(({ key, meta }) => [key, meta]));
+  const written: NewEntry[] = [];
+  const erased: string[] = [];
+  for (const { slot, vector } of changes) {
+    const key = VECTOR_PREFIX + slot.key;
+    const [, size]: VectorInfo = JSON.parse(before.get(key) ?? "[null,0]");
+    if (vector) written.push(vectorRecord(slot.key, vector));
+    else if (before.has(key)) erased.push(key);
+    const [count] = await noteChange(draft, slot.key, size, vector?.values.length ?? 0);
+    if (count % CHANGES_PER_CATCH_UP === 0)
+      tx.afterCommit(() => indexes(app).catchUpLater(primitive));
   }
-  const [changes] = await noteChange(draft, id, before?.[1] ?? 0, vector?.values.length ?? 0);
-  if (changes % CHANGES_PER_CATCH_UP !== 0) return;
-  draft.tx.afterCommit(() => indexes(draft.app).catchUpLater(draft.primitive));
+  await head.putAll(written);
+  await head.deleteAll(erased);
 }
 
-async function moveDigest(draft: Draft, before?: MemoryItem, after?: MemoryItem): Promise<void> {
-  const [oldKey, newKey] = [digestKey(before), digestKey(after)];
-  if (oldKey === newKey) return;
-  if (oldKey) await draft.head.delete(oldKey);
-  if (newKey) await draft.head.put(newKey, "");
+function digestKeys(items: readonly (MemoryItem | undefined)[]): string[] {
+  return items.flatMap((item) => digestKey(item) ?? []);
 }
 
-/** Stores a memory under a new version. Without a vector, the endpoint, if any, gives one later. */
-export async function putMemory(
+/** Stores memories under new versions. For one without a vector, the endpoint, if any, gives one later. */
+export async function putMemories(
   draft: Draft,
-  slot: Slot<Attrs>,
-  fields: MemoryFields,
-  vector: StoredVector | null,
-): Promise<MemoryItem> {
-  const item = await putItem(draft, slot, contentOf(fields, vector));
-  await moveDigest(draft, slot.stored, item);
-  await putVector(draft, slot, vector);
-  if (!vector) draft.tx.afterCommit(() => embeddings(draft.app).fillLater(draft.primitive.id));
-  return item;
+  changes: readonly MemoryChange[],
+): Promise<MemoryItem[]> {
+  const { head, tx, app, primitive } = draft;
+  const batch = new ItemChanges(draft);
+  const items = changes.map(({ slot, fields, vector }) =>
+    batch.put(slot, contentOf(fields, vector)),
+  );
+  await batch.apply();
+  const [before, after] = [digestKeys(changes.map(({ slot }) => slot.stored)), digestKeys(items)];
+  await head.deleteAll(before.filter((key) => !after.includes(key)));
+  await head.putAll(
+    after.filter((key) => !before.includes(key)).map((key) => ({ key, meta: "", body: null })),
+  );
+  await putVectors(draft, changes);
+  if (changes.some(({ vector }) => !vector))
+    tx.afterCommit(() => embeddings(app).fillLater(primitive.id));
+  return items;
 }
 
-/** Tells whether a live memory was removed. */
-export async function removeMemory(draft: Draft, slot: Slot<Attrs>): Promise<boolean> {
-  if (!slot.stored) return false;
-  await moveDigest(draft, slot.stored);
-  await putVector(draft, slot, null);
-  return removeItem(draft, slot);
+/** Takes slots of different ids, and tells how many held a live memory. */
+export async function removeMemories(draft: Draft, slots: readonly Slot<Attrs>[]): Promise<number> {
+  const filled = slots.filter(({ stored }) => stored);
+  await draft.head.deleteAll(digestKeys(filled.map(({ stored }) => stored)));
+  await putVectors(
+    draft,
+    filled.map((slot) => ({ slot, vector: null })),
+  );
+  return removeItems(draft, filled);
 }

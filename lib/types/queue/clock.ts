@@ -1,6 +1,8 @@
 import { sortableNumber } from "@/lib/core/key-order";
+import { Head } from "@/lib/history/head";
 import type { View } from "@/lib/history/view";
 import type { Draft } from "@/lib/primitives/draft";
+import type { WritableCell, Writer } from "@/lib/store/store";
 import type { JobState } from "./schemas";
 
 const ERA_KEY = "e";
@@ -14,6 +16,17 @@ function endKey(era: number): string {
   return ERA_KEY + sortableNumber(era);
 }
 
+async function readEra(view: View): Promise<number> {
+  return Number((await view.getMeta(ERA_KEY)) ?? 0);
+}
+
+/** By head line. Only writes use it. */
+const eraCell: WritableCell<number, number> = {
+  name: "queue era",
+  load: (tx, line) => readEra(new Head(tx as Writer, line)),
+  save: (tx, line, era) => new Head(tx, line).put(ERA_KEY, String(era)),
+};
+
 /** Tells what has become of a lease. It ends at its time, or when its era does. */
 export class Clock {
   private constructor(
@@ -23,7 +36,11 @@ export class Clock {
   ) {}
 
   static async read(view: View, now: number): Promise<Clock> {
-    return new Clock(view, now, Number((await view.getMeta(ERA_KEY)) ?? 0));
+    return new Clock(view, now, await readEra(view));
+  }
+
+  static async of({ tx, head, now }: Draft): Promise<Clock> {
+    return new Clock(head, now, (await tx.load(eraCell, head.line)) as number);
   }
 
   isHeld({ era, expires_at }: LeaseTerm): boolean {
@@ -39,8 +56,8 @@ export class Clock {
 }
 
 /** Releases every lease and voids every receipt, without rewriting any job. */
-export async function startEra({ head, now }: Draft): Promise<void> {
-  const { era } = await Clock.read(head, now);
-  await head.put(endKey(era), String(now));
-  await head.put(ERA_KEY, String(era + 1));
+export async function startEra(draft: Draft): Promise<void> {
+  const { era, now } = await Clock.of(draft);
+  await draft.head.put(endKey(era), String(now));
+  draft.tx.stage(eraCell, draft.head.line, era + 1);
 }

@@ -27,7 +27,7 @@ export function purgeQueue(ctx: PrimitiveContext, name: string): Promise<{ delet
   return writeLarge(ctx, { targets: [name] }, async function* (first) {
     const queue = await QueueDraft.open(first, name);
     const range = prefixRange(queue.prefix);
-    const deleted = await queue.drop();
+    const deleted = queue.drop();
     for (let draft = first; ; draft = yield) {
       const keys: string[] = [];
       for await (const { key } of draft.head.scan({ ...range, expect: JOBS_PER_STEP })) {

@@ -61,24 +61,24 @@ export class JobIndex {
     return found.slice(0, count);
   }
 
-  /** Returns the run's place, which `remove` takes. */
-  async add(draft: Draft, { position, ids }: Run): Promise<string> {
+  /** The key of the record of the run at a place. */
+  keyOf(place: string): string {
+    return this.prefix + place;
+  }
+
+  /** Counts a run in, and returns its place. Its record is the owner's to write. */
+  add(draft: Draft, { position, ids }: Run): string {
     const lane = this.lanes.findLast(({ floor }) => floor <= position) ?? this.frontLane(draft);
     if (position < lane.floor) lane.floor = position;
     lane.jobs += ids.length;
-    const place = lane.id + position;
-    await draft.head.put(this.prefix + place, ids.join(" "));
-    return place;
+    return lane.id + position;
   }
 
-  async remove({ head }: Draft, place: string, ids: ReadonlySet<string>): Promise<void> {
-    const key = this.prefix + place;
-    const rest = ((await head.getMeta(key)) as string).split(" ").filter((id) => !ids.has(id));
-    if (rest.length > 0) await head.put(key, rest.join(" "));
-    else await head.delete(key);
+  /** Counts jobs out of the run at a place. */
+  remove(place: string, jobs: number): void {
     const laneId = place.slice(0, SORTABLE_NUMBER_CHARS);
     const lane = this.lanes.find(({ id }) => id === laneId) as Lane;
-    lane.jobs -= ids.size;
+    lane.jobs -= jobs;
     if (lane.jobs === 0) this.lanes.splice(this.lanes.indexOf(lane), 1);
   }
 

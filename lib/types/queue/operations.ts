@@ -11,7 +11,7 @@ export const QUEUE_OPERATIONS = [
       primitive,
       op,
       tool: "queue_send",
-      apply: (draft, { caller }) => applySend(draft, queue, jobs, caller),
+      apply: async (draft, { caller }) => ({ data: await applySend(draft, queue, jobs, caller) }),
       changeOf: (sent) => changeOfSend(queue, sent),
     }),
   ),

@@ -1,11 +1,14 @@
 import { KIB } from "@/lib/core/limits";
-import type { Entry } from "@/lib/history/view";
+import { Head } from "@/lib/history/head";
+import type { Entry, Value } from "@/lib/history/view";
 import type { Draft } from "@/lib/primitives/draft";
+import type { WritableCell, Writer } from "@/lib/store/store";
 import { Clock } from "./clock";
+import type { JobIndex } from "./job-index";
 import { asOf, encodeJob, NO_PLACE, type StoredJob, sizeOf } from "./jobs";
 import { firstPending, intoRuns, positionOf, TIMED_STATES } from "./positions";
-import { type Header, headerKey, Queue, readHeader } from "./queue";
-import { type JobState, JobState as States } from "./schemas";
+import { EMPTY_HEADER, type Header, headerKey, Queue, readHeader } from "./queue";
+import { JobState } from "./schemas";
 
 const MAX_INLINE_BODY_BYTES = 2 * KIB;
 /** Few enough to rewrite in some milliseconds. */
@@ -21,6 +24,36 @@ function heldDedupKey(job: StoredJob | undefined): string | null {
   return job && job.state !== "dead" ? job.dedup_key : null;
 }
 
+/** By head line and name; null for a queue that has been purged. Only writes use it. */
+const headerCell: WritableCell<`${number} ${string}`, Header | null> = {
+  name: "queue header",
+  load(tx, id) {
+    const [line, name] = id.split(" ") as [string, string];
+    return readHeader(new Head(tx as Writer, Number(line)), name);
+  },
+  save(tx, id, header) {
+    const [line, name] = id.split(" ") as [string, string];
+    const head = new Head(tx, Number(line));
+    return header
+      ? head.put(headerKey(name), JSON.stringify(header))
+      : head.delete(headerKey(name));
+  },
+};
+
+function copyOf(header: Header): Header {
+  const copy = { ...header };
+  for (const state of JobState.options) copy[state] = header[state].map((lane) => ({ ...lane }));
+  return copy;
+}
+
+/** The records that one `apply` changes, so that each kind of change is one round trip. */
+interface Edits {
+  erased: string[];
+  changed: Entry[];
+  /** With keys that have never been used. */
+  added: Entry[];
+}
+
 /** A queue while one write changes it. */
 export class QueueDraft extends Queue {
   private constructor(
@@ -33,28 +66,34 @@ export class QueueDraft extends Queue {
   }
 
   static async open(draft: Draft, name: string): Promise<QueueDraft> {
-    const clock = await Clock.read(draft.head, draft.now);
-    return new QueueDraft(draft, clock, name, await readHeader(draft.head, name));
+    const header = await draft.tx.load(headerCell, `${draft.head.line} ${name}`);
+    return new QueueDraft(draft, await Clock.of(draft), name, copyOf(header ?? EMPTY_HEADER));
   }
 
   /** The one way to change jobs: it keeps the indexes and totals in step. It checks no cap. */
   async apply(moves: readonly Move[]): Promise<void> {
     if (moves.length === 0) return;
-    await this.leaveRuns(moves.map(({ from }) => from).filter((job) => job !== undefined));
-    const erased: string[] = [];
+    const edits: Edits = { erased: [], changed: [], added: [] };
+    await this.leaveRuns(
+      edits,
+      moves.map(({ from }) => from).filter((job) => job !== undefined),
+    );
     for (const move of moves) {
       const { from, to } = move;
       const bytes = sizeOf(to) - sizeOf(from);
       this.header.bytes += bytes;
       this.draft.count((to ? 1 : 0) - (from ? 1 : 0), bytes);
       if (heldDedupKey(from) !== heldDedupKey(to)) await this.updateHolders(move);
-      if (from && !to) erased.push(...this.recordsOf(from));
+      if (from && !to) edits.erased.push(...this.recordsOf(from));
     }
-    await this.draft.head.deleteAll(erased);
     for (const run of intoRuns(moves.map(({ to }) => to).filter((job) => job !== undefined))) {
-      await this.saveRun(run);
+      this.enterRun(edits, run);
     }
-    await this.draft.head.put(headerKey(this.name), JSON.stringify(this.header));
+    const { head } = this.draft;
+    if (edits.erased.length > 0) await head.deleteAll(edits.erased);
+    if (edits.changed.length > 0) await head.putAll(edits.changed);
+    if (edits.added.length > 0) await head.addAll(edits.added);
+    this.stageHeader(copyOf(this.header));
   }
 
   /** Saves some of the jobs whose delay or lease has ended in their new state. Returns how many. */
@@ -62,6 +101,7 @@ export class QueueDraft extends Queue {
     const moves: Move[] = [];
     for (const state of TIMED_STATES) {
       const ids = await this.index(state).first(JOBS_PER_STEP, firstPending(state, this.clock));
+      if (ids.length === 0) continue;
       for (const from of await this.jobs(ids))
         moves.push({ from, to: await asOf(this.clock, from) });
     }
@@ -70,42 +110,54 @@ export class QueueDraft extends Queue {
   }
 
   /** Takes the queue off the list and out of the totals. Returns how many jobs it had. */
-  async drop(): Promise<number> {
-    const jobs = States.options.reduce((sum, state) => sum + this.index(state).size, 0);
+  drop(): number {
+    const jobs = JobState.options.reduce((sum, state) => sum + this.index(state).size, 0);
     this.draft.count(-jobs, -this.header.bytes);
-    await this.draft.head.delete(headerKey(this.name));
+    this.stageHeader(null);
     return jobs;
   }
 
-  private async leaveRuns(jobs: readonly StoredJob[]): Promise<void> {
-    const runs = new Map<string, { state: JobState; ids: Set<string> }>();
+  private stageHeader(header: Header | null): void {
+    this.draft.tx.stage(headerCell, `${this.draft.head.line} ${this.name}`, header);
+  }
+
+  private async leaveRuns(edits: Edits, jobs: readonly StoredJob[]): Promise<void> {
+    if (jobs.length === 0) return;
+    const runs = new Map<string, { index: JobIndex; place: string; ids: Set<string> }>();
     for (const { id, state, place } of jobs) {
-      const run = runs.get(place) ?? { state, ids: new Set() };
+      const run = runs.get(place) ?? { index: this.index(state), place, ids: new Set() };
       run.ids.add(id);
       runs.set(place, run);
     }
-    for (const [place, { state, ids }] of runs)
-      await this.index(state).remove(this.draft, place, ids);
+    const left = [...runs.values()];
+    const records = await this.view.getEach(
+      left.map(({ index, place }) => index.keyOf(place)),
+      "meta",
+    );
+    for (const [at, { index, place, ids }] of left.entries()) {
+      const rest = (records[at] as Value).meta.split(" ").filter((id) => !ids.has(id));
+      const key = index.keyOf(place);
+      if (rest.length > 0) edits.changed.push({ key, meta: rest.join(" "), body: null });
+      else edits.erased.push(key);
+      index.remove(place, ids.size);
+    }
   }
 
-  private async saveRun(jobs: StoredJob[]): Promise<void> {
-    const { draft } = this;
+  private enterRun({ changed, added }: Edits, jobs: StoredJob[]): void {
     const last = jobs.at(-1) as StoredJob;
-    const position = positionOf(last, () => draft.nextVersion());
-    const place = await this.index(last.state).add(draft, {
-      position,
-      ids: jobs.map(({ id }) => id),
-    });
-    const changed: Entry[] = [];
-    const added: Entry[] = [];
+    const index = this.index(last.state);
+    const ids = jobs.map(({ id }) => id);
+    const position = positionOf(last, () => this.draft.nextVersion());
+    const place = index.add(this.draft, { position, ids });
+    // Only a job that is ready once more goes back to a position that it has had.
+    const isReturn = last.state === "ready" && last.place !== NO_PLACE;
+    (isReturn ? changed : added).push({ key: index.keyOf(place), meta: ids.join(" "), body: null });
     for (const job of jobs) {
       const [key, bodyKey] = this.recordsOf(job);
       const entry = { key, meta: encodeJob(job, place), body: bodyKey ? null : job.body };
       (job.place === NO_PLACE ? added : changed).push(entry);
       if (bodyKey && job.place === NO_PLACE) added.push({ key: bodyKey, meta: "", body: job.body });
     }
-    await draft.head.putAll(changed);
-    await draft.head.addAll(added);
   }
 
   private recordsOf({ id, bodyBytes }: StoredJob): [job: string, ...body: string[]] {

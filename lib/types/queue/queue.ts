@@ -23,9 +23,11 @@ export function headerKey(name: string): string {
 }
 
 /** A queue that nothing has been sent to reads as an empty one. */
+export const EMPTY_HEADER: Header = { bytes: 0, delayed: [], ready: [], leased: [], dead: [] };
+
 export async function readHeader(view: View, name: string): Promise<Header> {
   const meta = await view.getMeta(headerKey(name));
-  return meta ? JSON.parse(meta) : { bytes: 0, delayed: [], ready: [], leased: [], dead: [] };
+  return meta ? JSON.parse(meta) : EMPTY_HEADER;
 }
 
 /** One named queue, at one moment. */

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { writeData } from "@/lib/primitives/data";
 import type { Draft } from "@/lib/primitives/draft";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
@@ -13,13 +14,14 @@ import type { Job, Receive } from "./schemas";
 interface Delivery {
   jobs: Job[];
   hasChanged: boolean;
+  hasMore: boolean;
 }
 
 async function applyReceive(draft: Draft, name: string, input: Receive): Promise<Delivery> {
   const queue = await QueueDraft.open(draft, name);
   const caughtUp = await queue.catchUp();
   // The job that comes first may be among those still to be caught up with, in further writes.
-  if (caughtUp >= JOBS_PER_STEP) return { jobs: [], hasChanged: true };
+  if (caughtUp >= JOBS_PER_STEP) return { jobs: [], hasChanged: true, hasMore: true };
   const lease = newLease(queue.clock, input.lease);
   const moves = (await queue.jobs(await queue.index("ready").first(input.max))).map((from) => ({
     from,
@@ -32,8 +34,11 @@ async function applyReceive(draft: Draft, name: string, input: Receive): Promise
     job.receipt = receiptOf(to.id, lease);
     jobs.push(job);
   }
-  return { jobs, hasChanged: caughtUp + jobs.length > 0 };
+  return { jobs, hasChanged: caughtUp + jobs.length > 0, hasMore: queue.index("ready").size > 0 };
 }
+
+/** The queues that had jobs left after their last receive, and so are not worth a look first. */
+const backlogged = defineService("backlogs", () => new LRUCache<string, true>({ max: 10_000 }));
 
 /** Leases the jobs that are ready. If there are none, it writes nothing and says when to retry. */
 async function poll(
@@ -42,10 +47,13 @@ async function poll(
   input: Receive,
   callerLeft: AbortSignal,
 ): Promise<{ jobs: Job[]; retryAt: number }> {
+  const [backlogs, key] = [backlogged(ctx.app), `${ctx.primitive.id} ${name}`];
   for (;;) {
-    const retryAt = await readQueue(ctx, name, (queue) => queue.nextChance());
+    const retryAt = backlogs.has(key)
+      ? 0
+      : await readQueue(ctx, name, (queue) => queue.nextChance());
     if (retryAt > ctx.app.now()) return { jobs: [], retryAt };
-    const { jobs } = await writeData<Delivery>(
+    const { jobs, hasMore } = await writeData<Delivery>(
       partOf(ctx),
       ({ jobs, hasChanged }) =>
         hasChanged ? { targets: [name, ...jobs.map(({ id }) => id)] } : undefined,
@@ -57,6 +65,8 @@ async function poll(
         return delivery;
       },
     );
+    if (hasMore) backlogs.set(key, true);
+    else backlogs.delete(key);
     if (jobs.length > 0) return { jobs, retryAt };
   }
 }

@@ -1,8 +1,8 @@
 import { newId } from "@/lib/core/ids";
 import { DEFAULT_JOB_ATTEMPTS } from "@/lib/core/limits";
-import { writeData } from "@/lib/primitives/data";
 import type { Draft } from "@/lib/primitives/draft";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
+import { writeList } from "@/lib/primitives/write-list";
 import type { Change } from "@/lib/workspace/audit";
 import { type Caller, hasTool } from "@/lib/workspace/callers";
 import { asOf, changeOf, describeJob, NO_PLACE, type StoredJob } from "./jobs";
@@ -50,7 +50,7 @@ export async function applySend(
   name: string,
   inputs: readonly NewJob[],
   caller: Caller,
-): Promise<{ data: Job[] }> {
+): Promise<Job[]> {
   const queue = await QueueDraft.open(draft, name);
   const made: StoredJob[] = [];
   const answers: Job[] = [];
@@ -68,7 +68,7 @@ export async function applySend(
   }
   await queue.apply(made.map((to) => ({ to })));
   if (made.length > 0) draft.countStored(0, 0);
-  return { data: answers };
+  return answers;
 }
 
 export function changeOfSend(name: string, { data }: { data: Job[] }): Change | undefined {
@@ -83,9 +83,9 @@ export function sendJobs(
   name: string,
   jobs: NewJob[],
 ): Promise<{ data: Job[] }> {
-  return writeData(
-    ctx,
-    (sent) => changeOfSend(name, sent),
-    (draft) => applySend(draft, name, jobs, ctx.caller),
-  );
+  return writeList(ctx, jobs, {
+    bytesOf: ({ body }) => body.length,
+    apply: (draft, part) => applySend(draft, name, part, ctx.caller),
+    changeOf: (sent) => changeOfSend(name, sent),
+  });
 }

@@ -5,7 +5,7 @@ import { ApiError } from "@/lib/core/errors";
 import { MINUTE_MS, SECOND_MS } from "@/lib/core/limits";
 import { readData } from "@/lib/primitives/data";
 import { Draft } from "@/lib/primitives/draft";
-import { findSlot, getItem } from "@/lib/primitives/items";
+import { findSlots, readSlots, type Slot } from "@/lib/primitives/items";
 import { loadPrimitive, requireUnpaused } from "@/lib/primitives/rows";
 import { inTurn, loadForWriting } from "@/lib/primitives/turns";
 import { selectPrimitives } from "@/lib/store/queries/primitives";
@@ -18,7 +18,7 @@ import {
   type StoredVector,
 } from "@/lib/types/memory/memories";
 import { survey } from "@/lib/types/memory/survey";
-import { putVector } from "@/lib/types/memory/write";
+import { putVectors } from "@/lib/types/memory/write";
 import { type App, defineService } from "@/lib/workspace/app";
 import { EndpointError } from "./endpoint";
 import { embeddings } from "./service";
@@ -48,35 +48,39 @@ async function* checkAllLater(app: App): AsyncGenerator<void> {
 
 function store(
   app: App,
-  id: string,
+  primitive: PrimitiveRow,
   items: MemoryItem[],
   vectors: (StoredVector | null)[],
 ): Promise<void> {
+  const { id } = primitive;
   return inTurn(app, [id], () =>
     app.store.write(async (tx) => {
       const draft = await Draft.open(tx, app, requireUnpaused(await loadForWriting(tx, app, id)));
-      for (const [index, { key, attrs }] of items.entries()) {
-        const vector = vectors[index];
-        const slot = await findSlot<Attrs>(draft, key);
-        // The memory may have been edited while the endpoint worked.
-        const isSame = slot.live?.attrs.digest === attrs.digest && !slot.live.attrs.embedding;
-        if (vector && isSame) await putVector(draft, slot, vector);
-      }
-    }),
+      const slots = await findSlots<Attrs>(
+        draft,
+        items.map(({ key }) => key),
+      );
+      const changes = slots.map((slot, index) => ({ slot, vector: vectors[index] ?? null }));
+      // A memory may have been edited while the endpoint worked.
+      const isSame = ({ live }: Slot<Attrs>, index: number): boolean =>
+        live?.attrs.digest === items[index]?.attrs.digest && !live?.attrs.embedding;
+      await putVectors(
+        draft,
+        changes.filter(({ slot, vector }, index) => vector && isSame(slot, index)),
+      );
+    }, primitive),
   );
 }
 
 /** Returns how many of the texts the endpoint refused. */
 async function fillBatch(app: App, primitive: PrimitiveRow, ids: string[]): Promise<number> {
   const items = await readData({ app, primitive }, async (view, now) => {
-    const found: (MemoryItem | undefined)[] = [];
-    for (const id of ids) found.push(await getItem<Attrs>(view, id, now));
-    return found.filter((item) => item !== undefined);
+    return (await readSlots<Attrs>(view, ids, now, "whole")).flatMap(({ live }) => live ?? []);
   });
   const texts = items.map((item) => describeMemory(item).text);
   const { vectors, problem } = await embeddings(app).embed(texts, PATIENCE_MS);
   if (problem) throw new EndpointError(problem);
-  await store(app, primitive.id, items, vectors);
+  await store(app, primitive, items, vectors);
   return vectors.filter((vector) => vector === null).length;
 }
 

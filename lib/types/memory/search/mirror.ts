@@ -1,9 +1,10 @@
 import { KIB } from "@/lib/core/limits";
+import { firstThatFit } from "@/lib/history/slices";
 import type { View } from "@/lib/history/view";
-import { getItem } from "@/lib/primitives/items";
+import { readSlots } from "@/lib/primitives/items";
 import { facetsOf } from "@/lib/types/memory/facets";
 import { changesAfter, endOf, type Mark, readJournal } from "@/lib/types/memory/journal";
-import { type Attrs, describeMemory, isUsable, readVector } from "@/lib/types/memory/memories";
+import { type Attrs, describeMemory, isUsable, readVectors } from "@/lib/types/memory/memories";
 import { type Surveyed, survey } from "@/lib/types/memory/survey";
 import type { IndexEntry } from "./protocol";
 import type { Handle } from "./shelf";
@@ -111,15 +112,19 @@ export class Mirror {
     const entries: IndexEntry[] = [];
     const removed: string[] = [];
     const hasVectors = Object.keys((await readJournal(view)).vectorSizes).length > 0;
-    let bytes = 0;
-    for (const id of ids) {
-      const item = await getItem<Attrs>(view, id, now);
+    const sized = await readSlots(view, ids, now, "meta");
+    const stepIds = firstThatFit(sized, ({ live }) => live?.size ?? 0, STEP_BYTES).map(
+      ({ key }) => key,
+    );
+    const slots = await readSlots<Attrs>(view, stepIds, now, "whole");
+    const vectors = hasVectors ? await readVectors(view, stepIds) : [];
+    for (const [index, { key: id, live: item }] of slots.entries()) {
       if (!item) {
         removed.push(id);
         continue;
       }
       const memory = describeMemory(item);
-      const vector = hasVectors ? await readVector(view, id) : null;
+      const vector = vectors[index];
       entries.push({
         id,
         stamp: stampOf({ item, model: vector?.model }),
@@ -130,8 +135,6 @@ export class Mirror {
         facets: facetsOf(memory),
         vector: vector && isUsable(vector.model, this.model) ? vector.values : null,
       });
-      bytes += item.size;
-      if (bytes > STEP_BYTES) break;
     }
     return { entries, removed };
   }
