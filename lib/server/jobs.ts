@@ -17,6 +17,7 @@ import { pruneAudit } from "@/lib/workspace/audit";
 import { guardedBy, OWN_TURN, unlessTaken } from "@/lib/workspace/locks";
 import { meter } from "@/lib/workspace/meter";
 import { pruneUsage } from "@/lib/workspace/usage";
+import { tallies } from "./metrics/tallies";
 import { KEY_REQUESTS_EVERY_MS, takeKeyRequests } from "./recovery";
 
 const RETRY_MS = 2 * SECOND_MS;
@@ -30,7 +31,7 @@ const JOBS: Job[] = [
   { name: "stages", everyMs: 5 * SECOND_MS, run: dropBrokenStages },
   { name: "expiry", everyMs: 250, run: sweepExpired },
   { name: "blobs", everyMs: 500, run: reclaimBlobs },
-  { name: "fork expiry", everyMs: 250, run: deleteExpired },
+  { name: "deletes", everyMs: 250, run: deleteExpired },
   { name: "merge bases", everyMs: MINUTE_MS, run: releaseMergeBases },
   { name: "checkpoints", everyMs: 250, run: takeScheduledCheckpoints },
   {
@@ -49,9 +50,17 @@ const JOBS: Job[] = [
 ];
 
 async function runOnce(app: App, job: Job, lock: Lock): Promise<void> {
-  const work = await job.run(app, lock);
-  if (!(Symbol.asyncIterator in Object(work))) return;
-  for await (const _ of work as AsyncGenerator) if (app.stopping.aborted) return;
+  const start = performance.now();
+  let outcome = "failed";
+  try {
+    const work = await job.run(app, lock);
+    if (Symbol.asyncIterator in Object(work)) {
+      for await (const _ of work as AsyncGenerator) if (app.stopping.aborted) break;
+    }
+    outcome = "ok";
+  } finally {
+    tallies(app).jobs.count(job.name, outcome, start);
+  }
 }
 
 async function repeat(app: App, job: Job): Promise<void> {
