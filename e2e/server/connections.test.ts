@@ -56,6 +56,10 @@ test("an offer to upgrade to HTTP/2 is passed over, also once the console has lo
   await ok(api.get("/v1/me", { connection: "Upgrade", upgrade: "h2c" }));
 });
 
+test("a request may name its whole URL", async () => {
+  expect((await ok(api.get(`${api.url}${path}/keys?limit=1`))).data).toHaveLength(1);
+});
+
 test("a large body keeps characters that its pieces cut, and is refused if it is not UTF-8", async () => {
   const items = ["a", "b", "c"].map((key) => ({ key, value: "é😀€".repeat(100_000) }));
   await ok(api.post(`${path}/mset`, `\uFEFF${JSON.stringify({ items })}`));

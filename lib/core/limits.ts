@@ -107,6 +107,7 @@ export const MAX_SQL_SCRATCH_BYTES = 3 * MAX_DB_BYTES;
 export const MAX_SQL_WORKERS = 8;
 /** So that one database's branches cannot take the whole pool. */
 export const MAX_SQL_WORKERS_PER_DB = 2;
+export const MAX_SQL_WORKERS_PER_GROUP = 6;
 export const MAX_SQL_WORKER_MEMORY_BYTES = GIB;
 export const MAX_SQL_WORKER_CONNECTIONS = 16;
 export const MAX_DB_CACHE_FILES = 512;

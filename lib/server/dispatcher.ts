@@ -17,6 +17,8 @@ import { NodeIncoming, send } from "./node-adapter";
 import { type Match, matchRoute, serveMcp } from "./router";
 
 const API_PATH = /^\/v\d+(?:\/|$)/;
+/** A proxy may send the whole URL. */
+const ORIGIN = /^https?:\/\/[^/?]*/i;
 /** A refusal costs nearly as much as a read, so a flood that got them at once would go on as before. */
 const REFUSAL_DELAY_MS = SECOND_MS;
 
@@ -48,7 +50,8 @@ export class Dispatcher {
   /** It never throws. */
   async handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { app, config } = this;
-    const { url = "", method = "" } = request;
+    const { url: given = "", method = "" } = request;
+    const url = given.startsWith("/") ? given : given.replace(ORIGIN, "");
     const queryStart = url.indexOf("?");
     const path = queryStart < 0 ? url : url.slice(0, queryStart);
     const query = url.slice(path.length + 1);
