@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { startServer, type TestServer } from "@/e2e/support/server";
+import { type ServerOptions, startServer, type TestServer } from "@/e2e/support/server";
 
 /** One row of the result table. */
 export interface Figure {
@@ -27,8 +27,8 @@ export async function cleanUp(): Promise<void> {
 }
 
 /** The built server with its default settings, for the rest of the suite. */
-export async function benchServer(): Promise<TestServer> {
-  const server = await startServer();
+export async function benchServer(options?: ServerOptions): Promise<TestServer> {
+  const server = await startServer(options);
   defer(() => server.dispose());
   return server;
 }

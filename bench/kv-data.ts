@@ -35,3 +35,11 @@ export async function filledStore(api: Client, keys: number): Promise<Primitive>
 export function getRequests(store: Primitive, indexes: number[]): LoadRequest[] {
   return indexes.map((index) => ({ method: "GET", path: `${store.path}/keys/${keyAt(index)}` }));
 }
+
+export function putRequests(store: Primitive, indexes: number[]): LoadRequest[] {
+  return indexes.map((index) => ({
+    method: "PUT",
+    path: `${store.path}/keys/${keyAt(index)}`,
+    body: JSON.stringify({ value: valueFor(`new ${index}`) }),
+  }));
+}

@@ -1,5 +1,8 @@
 import { execFile } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { promisify } from "node:util";
+import { Client, ok } from "@/e2e/support/client";
 import { requireProgram } from "@/e2e/support/packages";
 import { freePort, startPeer, tempFolder } from "./peer";
 
@@ -18,4 +21,25 @@ export async function startRedis(): Promise<Redis> {
     promisify(execFile)("redis-cli", ["-h", host, "-p", `${port}`, "ping"]),
   );
   return { host, port };
+}
+
+/** An HTTP gateway to it, with the threads that Debian's configuration gives. */
+export async function startWebdis(redis: Redis): Promise<Client> {
+  requireProgram("webdis");
+  const [folder, port] = [tempFolder(), await freePort()];
+  const file = join(folder, "webdis.json");
+  const config = {
+    redis_host: redis.host,
+    redis_port: redis.port,
+    http_host: "127.0.0.1",
+    http_port: port,
+    threads: 2,
+    daemonize: false,
+    verbosity: 0,
+    logfile: join(folder, "webdis.log"),
+  };
+  writeFileSync(file, JSON.stringify(config));
+  const webdis = new Client(`http://127.0.0.1:${port}`);
+  await startPeer("webdis", [file], () => ok(webdis.get("/PING")));
+  return webdis;
 }

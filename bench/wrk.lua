@@ -15,7 +15,8 @@ end
 function done(summary, latency)
   local errors = summary.errors
   print(string.format(
-    '{"perSecond": %f, "p99Milliseconds": %f, "failed": %d}',
+    '{"count": %d, "perSecond": %f, "p99Milliseconds": %f, "failed": %d}',
+    summary.requests,
     summary.requests / summary.duration * 1e6,
     latency:percentile(99) / 1000,
     errors.connect + errors.read + errors.write + errors.status + errors.timeout

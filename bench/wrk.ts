@@ -14,6 +14,7 @@ export interface LoadRequest {
 }
 
 export interface Round {
+  count: number;
   perSecond: number;
   p99Milliseconds: number;
 }

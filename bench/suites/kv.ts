@@ -1,7 +1,7 @@
 // KV gets and puts against etcd's HTTP gateway. Both sync each write to disk before they answer.
 // We also check a scoped key and write an audit entry; etcd runs with authentication off.
 import { benchServer, type Figure, inParallel, progress } from "@/bench/harness";
-import { filledStore, getRequests, keyAt, range, valueFor } from "@/bench/kv-data";
+import { filledStore, getRequests, keyAt, putRequests, range, valueFor } from "@/bench/kv-data";
 import { freePort, startPeer, tempFolder } from "@/bench/peer";
 import { compareLoads, wrkLoad } from "@/bench/wrk";
 import { Client, ok } from "@/e2e/support/client";
@@ -9,6 +9,8 @@ import { createKey } from "@/e2e/support/fixtures";
 import { requireProgram } from "@/e2e/support/packages";
 
 const KEYS = 100_000;
+const LENGTH = { rounds: 5, seconds: 3 };
+const LOWER_P99 = { atMost: 1 };
 
 function base64(text: string): string {
   return Buffer.from(text).toString("base64");
@@ -65,15 +67,11 @@ export default async function kv(): Promise<Figure[]> {
     "KV get",
     wrkLoad(api, getRequests(store, indexes)),
     { name: "etcd", load: wrkLoad(etcd, etcdGets) },
-    { atLeast: 2.5 },
+    { atLeast: 3 },
+    LENGTH,
   );
 
   progress("Puts");
-  const ourPuts = indexes.map((index) => ({
-    method: "PUT",
-    path: `${store.path}/keys/${keyAt(index)}`,
-    body: JSON.stringify({ value: valueFor(`new ${index}`) }),
-  }));
   const etcdPuts = indexes.map((index) => ({
     method: "POST",
     path: "/v3/kv/put",
@@ -81,9 +79,10 @@ export default async function kv(): Promise<Figure[]> {
   }));
   const puts = await compareLoads(
     "KV put",
-    wrkLoad(api, ourPuts),
+    wrkLoad(api, putRequests(store, indexes)),
     { name: "etcd", load: wrkLoad(etcd, etcdPuts) },
-    { atLeast: 1.5 },
+    { atLeast: 2 },
+    LENGTH,
   );
-  return [...gets, ...puts];
+  return [...gets, ...puts].map((figure) => ({ ...figure, target: figure.target ?? LOWER_P99 }));
 }

@@ -110,6 +110,14 @@ describe("set and get", () => {
 });
 
 describe("versions", () => {
+  test("a condition in a header is refused, not ignored", async () => {
+    const kv = await newStore();
+    const { version } = await kv.set("a", 1);
+    const put = api.put(kv.at("a"), { value: 2 }, { "if-none-match": "*" });
+    await expectError(put, "400 invalid_request");
+    expect((await kv.get("a")).version).toBe(version);
+  });
+
   test("one counter per store only rises, also across a delete", async () => {
     const kv = await newStore();
     const versions = [(await kv.set("a", 1)).version, (await kv.set("b", 1)).version];

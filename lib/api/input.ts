@@ -43,12 +43,24 @@ async function chooseSnapshot(ctx: PrimitiveContext, query: unknown, body: unkno
   ctx.snapshot = (await ctx.app.store.read((tx) => loadSnapshot(tx, ctx.primitive.id, ref))).id;
 }
 
-export function createInputReader({ access, params, query, body }: RouteDefinition): InputReader {
+/** A change must not go ahead with a condition that nothing checks. */
+function refuseConditions({ method, headers }: Incoming): void {
+  if ((headers["if-match"] ?? headers["if-none-match"]) === undefined) return;
+  if (method === "GET" || method === "HEAD") return;
+  throw new ApiError(
+    "invalid_request",
+    "If-Match and If-None-Match apply only to files and objects; use if_version",
+  );
+}
+
+export function createInputReader(definition: RouteDefinition): InputReader {
+  const { access, params, query, body, headers } = definition;
   const bodySchema = body === "bytes" ? undefined : (body ?? NOTHING);
   const raw = findRawFields(bodySchema ?? NOTHING);
   const maxBytes = access.caller === "anyone" ? MAX_KEYLESS_BODY_BYTES : MAX_JSON_BODY_BYTES;
 
   const read: InputReader = async (request, ctx) => {
+    if (!headers?.["If-Match"]) refuseConditions(request);
     const path = params && validate(params, decodeParams(request.params), "path");
     const fields = request.query ? decodeQuery(request.query) : undefined;
     // A body sent to a route that takes none is checked too: a condition in it must not be dropped.

@@ -16,7 +16,7 @@ export interface StoreOptions {
 /** Opens the store, and brings it to this release's format. */
 export async function openStore({ root, dataDir, databaseUrl, log }: StoreOptions): Promise<Store> {
   if (!databaseUrl)
-    return new SqliteStore(dataDir, join(root, "drizzle/sqlite"), join(root, "dist"));
+    return new SqliteStore(dataDir, join(root, "drizzle/sqlite"), join(root, "dist"), log);
   const { PostgresStore } = await import("./postgres/postgres-store");
   // The folder holds only caches then, but they are still one server's.
   const unlock = lockFolder(dataDir);

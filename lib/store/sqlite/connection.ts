@@ -23,6 +23,8 @@ export class Connection implements Transaction {
     this.database = new Database(file);
     this.database.pragma(`cache_size = -${CACHE_KIB}`);
     this.database.pragma("temp_store = MEMORY");
+    // On macOS a plain sync stops at the drive's cache, and the log could be reused too early.
+    this.database.pragma("checkpoint_fullfsync = ON");
   }
 
   all<Params, Row>(query: Query<Params, Row>, params: Params): Row[] {

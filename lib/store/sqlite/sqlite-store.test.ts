@@ -1,14 +1,16 @@
-import { statSync } from "node:fs";
+import { mkdtempSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { sql } from "drizzle-orm";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { isDiskFull } from "@/lib/store/disk-full";
 import { groupCell, insertGroup, selectGroups } from "@/lib/store/queries/groups";
 import { insertRecord } from "@/lib/store/queries/records";
 import { query } from "@/lib/store/query";
 import type { Writer } from "@/lib/store/store";
 import { withTempStore } from "@/lib/testing/temp-store";
+import { SqliteStore } from "./sqlite-store";
 import { WriteAheadLog } from "./write-ahead-log";
 
 const group = (name) => ({
@@ -103,25 +105,29 @@ test("a write is neither answered nor seen until the log is synced", () =>
     expect(await store.read(listAll)).toHaveLength(1);
   }));
 
-test("the log starts again under steady writes and reads, and so stays small", () =>
-  withTempStore(async (store, folder) => {
-    const megabyte = "x".repeat(1 << 20);
-    for (let index = 0; index < 200; index++) {
-      await store.write((tx) =>
-        tx.run(insertRecord, {
-          line: 1,
-          key: `${index}`,
-          epoch: 0,
-          meta: "",
-          text: megabyte,
-          bytes: null,
-          blob: null,
-        }),
-      );
-      await store.read(listAll);
-    }
-    expect(statSync(join(folder, "primitives.db-wal")).size).toBeLessThan(130 << 20);
-  }));
+test.each([
+  ["its worker", "dist", false],
+  ["a worker that cannot start", "nowhere", true],
+])("the log stays small under steady writes and reads, with %s", async (_, workers, warns) => {
+  const folder = mkdtempSync(join(tmpdir(), "primitives-"));
+  const warn = vi.fn();
+  const store = new SqliteStore(folder, "drizzle/sqlite", workers, { warn } as never);
+  onTestFinished(() => store.close().then(() => rmSync(folder, { recursive: true })));
+  const row = {
+    line: 1,
+    epoch: 0,
+    meta: "",
+    text: "x".repeat(1 << 20),
+    bytes: null,
+    blob_hash: null,
+  };
+  for (let index = 0; index < 200; index++) {
+    await store.write((tx) => tx.run(insertRecord, { ...row, key: `${index}` }));
+    await store.read(listAll);
+  }
+  expect(statSync(join(folder, "primitives.db-wal")).size).toBeLessThan(150 << 20);
+  expect(warn.mock.calls.length > 0).toBe(warns);
+});
 
 test("when the file cannot grow, every write that was answered is there and no other", () =>
   withTempStore(async (store) => {

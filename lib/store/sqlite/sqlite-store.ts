@@ -1,6 +1,9 @@
 import { join } from "node:path";
+import type { Logger } from "pino";
+import { StartupError } from "@/lib/core/errors";
 import { MIB } from "@/lib/core/limits";
 import type { Reader, Store, Writer } from "@/lib/store/store";
+import { Checkpointer } from "./checkpointer";
 import { Connection } from "./connection";
 import { DiskRoom, spendReserveIfShort } from "./disk-room";
 import { lockFolder } from "./folder-lock";
@@ -27,7 +30,7 @@ export class SqliteStore implements Store {
   private readonly writes: WriteQueue;
   private hasReclaimed = false;
 
-  constructor(folder: string, migrationsFolder: string, workersDir: string) {
+  constructor(folder: string, migrationsFolder: string, workersDir: string, logger?: Logger) {
     this.unlock = lockFolder(folder);
     const file = join(folder, "primitives.db");
     spendReserveIfShort(file);
@@ -36,14 +39,17 @@ export class SqliteStore implements Store {
     if (database.pragma("page_count", { simple: true }) === 0) {
       database.pragma("auto_vacuum = INCREMENTAL");
     }
-    database.pragma("journal_mode = WAL");
+    // Where it cannot change the mode, SQLite keeps the old one without an error.
+    if (database.pragma("journal_mode = WAL", { simple: true }) !== "wal") {
+      throw new StartupError(`The file system of ${folder} cannot hold a write-ahead log.`);
+    }
     database.pragma("synchronous = FULL");
     database.pragma(`journal_size_limit = ${MAX_IDLE_LOG_BYTES}`);
     migrateSchema(database, migrationsFolder);
     // From here on, waiting for a lock could only mean waiting for this same thread.
     database.pragma("busy_timeout = 0");
     this.readers = new Readers(file);
-    this.log = new WriteAheadLog(database, workersDir);
+    this.log = new WriteAheadLog(database, new Checkpointer(database, workersDir, logger));
     this.room = new DiskRoom(database);
     this.writes = new WriteQueue(this.writer, this.log, this.readers, this.room);
   }
@@ -80,9 +86,8 @@ export class SqliteStore implements Store {
 
   close(): Promise<void> {
     return this.writes.between(async () => {
-      await this.log.close();
       this.readers.close();
-      this.writer.database.close();
+      await this.log.close();
       this.unlock();
     });
   }

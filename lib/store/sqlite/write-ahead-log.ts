@@ -1,9 +1,7 @@
-import { once } from "node:events";
-import { closeSync, fdatasync, fdatasyncSync, openSync } from "node:fs";
-import { resolve } from "node:path";
-import { Worker } from "node:worker_threads";
 import type Database from "better-sqlite3";
 import { isDiskFull } from "@/lib/store/disk-full";
+import type { Checkpointer } from "./checkpointer";
+import { SyncedFile } from "./synced-file";
 
 const CHECKPOINT_PAGES = 16_000;
 const MAX_LOG_PAGES = 28_000;
@@ -22,10 +20,9 @@ interface PageCounts {
  * commit durable, as `synchronous=FULL` would, and checkpoints.
  */
 export class WriteAheadLog {
-  /** SQLite takes no locks on this file, so a second descriptor cannot disturb any. */
-  private readonly descriptor: number;
+  private readonly logFile: SyncedFile;
+  private readonly databaseFile: SyncedFile;
   private readonly countPages: Database.Statement<[], PageCounts>;
-  private worker: Worker | undefined;
   private copying: Promise<void> | undefined;
   private passes = 0;
   private nextCountAt = 0;
@@ -33,25 +30,17 @@ export class WriteAheadLog {
 
   constructor(
     private readonly database: Database.Database,
-    private readonly workersDir: string,
+    private readonly checkpointer: Checkpointer,
   ) {
     database.pragma("synchronous = NORMAL");
     database.pragma("wal_autocheckpoint = 0");
     this.countPages = database.prepare("PRAGMA wal_checkpoint(NOOP)");
-    this.descriptor = openSync(`${database.name}-wal`, "r+");
-    // A killed server may have left a commit that it never synced, and that reads would now show.
-    fdatasyncSync(this.descriptor);
+    this.logFile = new SyncedFile(`${database.name}-wal`);
+    this.databaseFile = new SyncedFile(database.name);
   }
 
   sync(): Promise<void> {
-    return new Promise((done) =>
-      fdatasync(this.descriptor, (error) => {
-        // Nothing says what reached the disk, and a retry could report success falsely.
-        // Ending the process lets SQLite recover from what is really there.
-        if (error) throw error;
-        done();
-      }),
-    );
+    return this.logFile.sync();
   }
 
   /**
@@ -76,12 +65,14 @@ export class WriteAheadLog {
     // A long read can keep the log from starting again; it is then left to grow a while.
     this.pagesAtLastTry = pages;
     await this.copying;
-    await this.copy();
+    await this.checkpointer.copy();
     return true;
   }
 
   copyBesideWrites(): void {
-    this.copying ??= this.copy().then(() => {
+    this.copying ??= this.checkpointer.copy().then(async () => {
+      // SQLite syncs only in a pass that reaches the log's end, and writes wait for that one.
+      await this.databaseFile.sync();
       this.copying = undefined;
     });
   }
@@ -90,7 +81,7 @@ export class WriteAheadLog {
   async empty(retireReads: () => void): Promise<boolean> {
     retireReads();
     await this.copying;
-    await this.copy();
+    await this.checkpointer.copy();
     // Those that began during the copy still use the log.
     retireReads();
     try {
@@ -101,16 +92,12 @@ export class WriteAheadLog {
     }
   }
 
+  /** Closes the database too. */
   async close(): Promise<void> {
     await this.copying;
-    await this.worker?.terminate();
-    closeSync(this.descriptor);
-  }
-
-  private async copy(): Promise<void> {
-    const script = resolve(this.workersDir, "checkpoint.worker.js");
-    this.worker ??= new Worker(script, { workerData: this.database.name });
-    this.worker.postMessage(null);
-    await once(this.worker, "message");
+    await this.checkpointer.close();
+    this.database.close();
+    this.logFile.close();
+    this.databaseFile.close();
   }
 }
