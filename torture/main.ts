@@ -5,10 +5,11 @@ import { Random } from "./random";
 import type { Scenario } from "./scenario";
 import { floods } from "./scenarios/floods";
 import { fullDisk } from "./scenarios/full-disk";
+import { fuzz } from "./scenarios/fuzz";
 import { kills } from "./scenarios/kills";
 import { stalls } from "./scenarios/stalls";
 
-const SCENARIOS: Record<string, Scenario> = { kills, "full-disk": fullDisk, stalls, floods };
+const SCENARIOS: Record<string, Scenario> = { kills, "full-disk": fullDisk, stalls, floods, fuzz };
 
 const { values, positionals } = parseArgs({
   options: { short: { type: "boolean" }, seed: { type: "string" } },

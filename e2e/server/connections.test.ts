@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { ok } from "@/e2e/support/client";
 import { createKey, createPrimitive } from "@/e2e/support/fixtures";
 import { requestText, sendRaw } from "@/e2e/support/raw-http";
-import { expectError, PATIENTLY, useServer } from "@/e2e/support/vitest";
+import { expectError, ownServer, PATIENTLY, useServer } from "@/e2e/support/vitest";
 import {
   MAX_BUSY_CALLS_PER_KEY,
   MAX_PIPELINED_CALLS,
@@ -54,6 +54,18 @@ test("exports pipelined on a connection that closes take no slot", async () => {
 test("an offer to upgrade to HTTP/2 is passed over, also once the console has loaded", async () => {
   await api.get("/");
   await ok(api.get("/v1/me", { connection: "Upgrade", upgrade: "h2c" }));
+});
+
+test("connections leave descriptors for the server's own files", async () => {
+  const wrapper = ["sh", "-c", 'ulimit -n 400; exec "$@"', "sh"];
+  const { api } = await ownServer({ wrapper }).start();
+  const storage = await createPrimitive(api, "storage");
+  const first = sendRaw(api, "");
+  await once(first, "connect");
+  const sockets = Array.from({ length: 500 }, () => sendRaw(api, "").resume());
+  await Promise.any(sockets.map((socket) => once(socket, "close")));
+  first.write(requestText(api, `PUT ${storage.path}/objects/blob`, "x".repeat(100_000), LAST));
+  expect(await text(first)).toMatch(/^HTTP\/1.1 200/);
 });
 
 test("a request may name its whole URL", async () => {

@@ -12,6 +12,14 @@ const SHUTDOWN_GRACE_MS = 10 * SECOND_MS;
 /** Connections that have yet to be accepted. Past it, a new one is tried again a second later. */
 const BACKLOG = 4096;
 
+/** Connections may take most of the process's descriptors, but never those that its files need. */
+function maxConnections(): number {
+  const { userLimits } = process.report.getReport() as {
+    userLimits?: { open_files: { soft: number | "unlimited" } };
+  };
+  return Math.floor(Number(userLimits?.open_files.soft) * 0.75) || Number.POSITIVE_INFINITY;
+}
+
 export class Listener {
   private readonly server: Server;
 
@@ -24,6 +32,7 @@ export class Listener {
     this.server.setTimeout(MAX_SILENCE_MS);
     // Uploads can be huge. Set only now, as the option would lift the limit on headers too.
     this.server.requestTimeout = 0;
+    this.server.maxConnections = maxConnections();
     const dispatcher = new Dispatcher(app, config, this.server);
     const handle = (request: IncomingMessage, response: ServerResponse): void => {
       void dispatcher.handle(request, response.on("timeout", dropIfStalled));
