@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { ok } from "@/e2e/support/client";
+import { beginUpload } from "@/e2e/support/content";
 import { createKey, createPrimitive } from "@/e2e/support/fixtures";
 import { requestText, sendRaw } from "@/e2e/support/raw-http";
 import { expectError, ownServer, PATIENTLY, useServer } from "@/e2e/support/vitest";
@@ -70,6 +71,16 @@ test("connections leave descriptors for the server's own files", async () => {
 
 test("a request may name its whole URL", async () => {
   expect((await ok(api.get(`${api.url}${path}/keys?limit=1`))).data).toHaveLength(1);
+});
+
+test("many large bodies of unknown size all find room", async () => {
+  const items = ["a", "b", "c"].map((key) => ({ key, value: "x".repeat(1_000_000) }));
+  const statuses = Array.from({ length: 24 }, () => {
+    const { body, status } = beginUpload(api, `${path}/mset`, {}, "POST");
+    body.end(JSON.stringify({ items }));
+    return status;
+  });
+  expect(new Set(await Promise.all(statuses))).toEqual(new Set([200]));
 });
 
 test("a large body keeps characters that its pieces cut, and is refused if it is not UTF-8", async () => {

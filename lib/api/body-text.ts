@@ -4,6 +4,8 @@ import type { Incoming } from "./definition";
 
 /** Node gives a longer piece two bytes for each character, whatever is in it. */
 const BYTES_PER_PIECE = 512 * KIB;
+/** A body of unknown size is first taken for this, and only then for the largest allowed. */
+const LIKELY_BYTES = 2 * MIB;
 
 const wholeBodies = new TextDecoder("utf-8", { fatal: true });
 
@@ -41,23 +43,24 @@ class GrowingText {
 }
 
 /** By events: iterating a stream costs more than the rest of a small request. */
-function collect(request: Incoming, expectedBytes: number, maxBytes: number): Promise<GrowingText> {
+function collect(request: Incoming, declaredBytes: number, maxBytes: number): Promise<GrowingText> {
   const stream = request.stream();
   return new Promise((resolve, reject) => {
     const text = new GrowingText();
     let size = 0;
+    let room = SMALL_BODY_BYTES;
     function add(chunk: Buffer): void {
-      const wasSmall = size <= SMALL_BODY_BYTES;
       size += chunk.length;
       if (size > maxBytes) throw tooLarge(maxBytes);
       text.add(chunk);
-      if (!wasSmall || size <= SMALL_BODY_BYTES || !request.makeRoom) return;
+      if (size <= room || !request.makeRoom) return;
+      room = declaredBytes || (size <= LIKELY_BYTES ? LIKELY_BYTES : maxBytes);
       stream.pause();
-      void request.makeRoom(expectedBytes).then(() => stream.resume());
+      void request.makeRoom(room).then(() => stream.resume());
     }
     function stop(error?: unknown): void {
       // The rest is read and dropped, so that the answer can still arrive.
-      stream.removeAllListeners("data").off("end", stop).off("error", breakOff);
+      stream.removeAllListeners("data").off("end", stop);
       if (error) reject(error);
       else resolve(text);
     }
@@ -79,9 +82,9 @@ function collect(request: Incoming, expectedBytes: number, maxBytes: number): Pr
 
 /** A request's whole body. It is a promise only if some of the body has yet to arrive. */
 export function bodyText(request: Incoming, maxBytes: number): string | Promise<string> {
-  const expectedBytes = Number(request.headers["content-length"] ?? maxBytes);
-  if (expectedBytes > maxBytes) throw tooLarge(maxBytes);
+  const declaredBytes = Number(request.headers["content-length"] ?? 0);
+  if (declaredBytes > maxBytes) throw tooLarge(maxBytes);
   const arrived = request.arrivedBody?.();
   if (arrived) return decode(arrived);
-  return collect(request, expectedBytes, maxBytes).then((text) => text.finish());
+  return collect(request, declaredBytes, maxBytes).then((text) => text.finish());
 }

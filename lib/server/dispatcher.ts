@@ -30,6 +30,13 @@ function nameOf(target: Target): string {
   return operation ?? action;
 }
 
+/** All that needs no key has one share, since made-up credentials would get as many as they liked. */
+function shareOf(target: Target, { headers }: IncomingMessage, query: string): string {
+  if (target === "mcp") return senderOf(headers, "");
+  const needsKey = typeof target !== "string" && target.route.definition.access.caller !== "anyone";
+  return needsKey ? senderOf(headers, query) : "";
+}
+
 /** Takes each request to the API, to MCP or to the console, within its sender's share. */
 export class Dispatcher {
   private readonly shares = new Shares();
@@ -65,7 +72,7 @@ export class Dispatcher {
       if (target === "health") return send(app, response, jsonReply(200, { status: "ok" }));
       const route = typeof target === "string" ? undefined : target.route;
       const waits = route?.definition.waits || route?.definition.event;
-      call = this.shares.open(senderOf(request.headers, query), !waits);
+      call = this.shares.open(shareOf(target, request, query), !waits);
       await call.turn();
       if (target === "console") return await this.console(request, response);
       if (config.routesThroughNext && route && route !== metricsRoute) {

@@ -7,7 +7,7 @@ const SIGNER = /(?:^|&)(signer=[^&]*)/;
 
 /**
  * Whose share a request draws on, told before any work is done for it. It goes by the secret, so
- * nobody can use up another's. One key's signed URLs have a share apart from the key's own.
+ * nobody can use up a key's. The URLs that a key has signed have a share apart from its own.
  */
 export function senderOf(headers: IncomingHttpHeaders, query: string): string {
   const signer = query && SIGNER.exec(query)?.[1];

@@ -90,6 +90,8 @@ export class Call {
 
   /** Resolves when a body of this size may be read into memory. */
   async makeRoom(bytes: number): Promise<void> {
+    // Calls that kept some room while they waited for more could wait for each other.
+    this.releaseRoom();
     this.share.room ??= new Semaphore(units(ROOM_PER_KEY_BYTES));
     await this.take(this.share.room, Math.min(bytes, ROOM_PER_KEY_BYTES / 2));
     if (!this.isAnswered) await this.take(this.shares.room, bytes);
@@ -97,7 +99,7 @@ export class Call {
 
   /** It is answered, and this much stays in memory until the caller has read it. */
   awaitReader(bytes: number): void {
-    this.leaveRoom();
+    this.markAnswered();
     this.unreadBytes = bytes;
     this.share.unreadBytes += bytes;
     this.share.line.isPaused = this.share.unreadBytes > MAX_UNREAD_BYTES_PER_KEY;
@@ -106,7 +108,7 @@ export class Call {
   close(): void {
     const { share, shares } = this;
     this.rest();
-    this.leaveRoom();
+    this.markAnswered();
     if (this.unreadBytes > 0) {
       share.unreadBytes -= this.unreadBytes;
       if (share.unreadBytes <= MAX_UNREAD_BYTES_PER_KEY) shares.waves.resume(share.line);
@@ -114,8 +116,12 @@ export class Call {
     if (--share.open === 0) shares.byKey.delete(share.key);
   }
 
-  private leaveRoom(): void {
+  private markAnswered(): void {
     this.isAnswered = true;
+    this.releaseRoom();
+  }
+
+  private releaseRoom(): void {
     if (this.releases) for (const release of this.releases.splice(0)) release();
   }
 
