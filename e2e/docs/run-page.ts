@@ -11,6 +11,8 @@ import type { Page } from "./pages";
 
 const PRELUDE = join(import.meta.dirname, "prelude.sh");
 const DEFAULT_URL = "http://127.0.0.1:3000";
+/** The last is run by proxy.test.ts. */
+const LANGUAGES = ["sh", "js", "ts", "json", "text", "nginx"];
 const END_OF_SAMPLE = "<end of sample>";
 
 interface Reader {
@@ -60,7 +62,7 @@ function run(reader: Reader, program: string, ...args: string[]): Promise<string
 export async function runPage(page: Page, setup = ""): Promise<void> {
   const of = (...languages: string[]) =>
     page.samples.filter(({ language }) => languages.includes(language));
-  const unknown = page.samples.filter(({ language }) => !/^(sh|js|ts|json|text)$/.test(language));
+  const unknown = page.samples.filter(({ language }) => !LANGUAGES.includes(language));
   expect(unknown, "blocks in a language that is not checked").toEqual([]);
   for (const { code } of of("json")) expect(() => JSON.parse(code), code).not.toThrow();
   const [commands, scripts] = [of("sh"), of("js", "ts")];

@@ -1,35 +1,31 @@
-import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
-import { Readable } from "node:stream";
+import { on } from "node:events";
+import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { Worker } from "node:worker_threads";
 import type { App } from "@/lib/workspace/app";
-import { dump, type Part } from "./dump";
+import type { Part } from "./dump";
+
+/** What the worker says of each part that it has saved. After the last, it sends null. */
+export interface SavedPart extends Pick<Part, "name"> {
+  file: string;
+}
 
 /**
- * The parts of a backup, read from the store at full speed and kept on disk until they are asked
- * for. A read that waited for the client would keep SQLite's log growing, or PostgreSQL's dead rows.
+ * The parts of a backup. A worker reads the store at full speed, and they wait on disk until they
+ * are asked for. A read that waited for the client, or for its turn among the requests, would keep
+ * SQLite's log growing, and PostgreSQL's dead rows.
  */
-export async function* spooledParts(app: App): AsyncGenerator<Part> {
+export async function* spooledParts(app: App): AsyncGenerator<Part & { bytes: Buffer }> {
   const folder = await mkdtemp(join(app.tempDir, "backup-"));
-  const waiting = new Readable({ objectMode: true, read() {} });
-  const dumping = app.store
-    .read(async (tx) => {
-      let count = 0;
-      for await (const { name, bytes } of dump(app, tx)) {
-        if (waiting.destroyed) return;
-        const file = join(folder, String(count++));
-        await writeFile(file, bytes);
-        waiting.push({ name, file });
-      }
-      waiting.push(null);
-    })
-    .catch((error) => waiting.destroy(error));
+  const worker = new Worker(resolve(app.workersDir, "dump.worker.js"), { workerData: folder });
   try {
-    for await (const { name, file } of waiting) {
-      yield { name, bytes: await readFile(file) };
-      await rm(file);
+    for await (const [saved] of on(worker, "message") as AsyncIterable<[SavedPart | null]>) {
+      if (!saved) return;
+      yield { name: saved.name, bytes: await readFile(saved.file) };
+      await rm(saved.file);
     }
   } finally {
-    await dumping;
-    await rm(folder, { recursive: true, force: true });
+    await worker.on("error", () => {}).terminate();
+    await rm(folder, { recursive: true, force: true, maxRetries: 3 });
   }
 }

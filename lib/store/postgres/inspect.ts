@@ -1,11 +1,13 @@
 import { sql } from "drizzle-orm";
 import { StartupError } from "@/lib/core/errors";
+import { CellCache } from "@/lib/store/cell-cache";
 import type { Inspection } from "@/lib/store/inspection";
 import { query } from "@/lib/store/query";
 import type { Reader } from "@/lib/store/store";
-import { Connections } from "./connections";
-import { Presence } from "./presence";
-import { Readers } from "./readers";
+import { Connection } from "./connection";
+import { pg } from "./driver";
+import { readLastIds } from "./last-ids";
+import { clientConfig } from "./settings";
 
 const ownIndexes = sql`
   from pg_index join pg_class on pg_class.oid = indexrelid
@@ -32,17 +34,29 @@ async function faultsOf(tx: Reader): Promise<string[]> {
   return tx.all(selectInvalidIndexes, undefined);
 }
 
+/** Unlike a server's queries, these go over whole tables, and need every kind of join. */
+const SETTINGS = "set jit = off; set enable_seqscan = off; set enable_bitmapscan = off";
+
 export async function inspectPostgres(url: string): Promise<Inspection> {
-  const presence = new Presence(url);
-  await presence.start().catch(({ message, code }) => {
+  const client = new pg.Client(clientConfig(url)).on("error", () => {});
+  await client.connect().catch(({ message, code }) => {
     throw new StartupError(`PostgreSQL cannot be used: ${message || code}.`);
   });
-  // Unlike a server's queries, a check's go over whole tables, and need every kind of plan.
-  const connections = new Connections(presence, "set jit = off", 1);
-  const readers = new Readers(connections);
+  await client.query(SETTINGS);
+
+  function read<T>(work: (tx: Reader) => Promise<T>): Promise<T> {
+    const connection = new Connection(client);
+    const cells = new CellCache();
+    const load: Reader["load"] = (cell, key) => cells.load(tx, cell, key);
+    const tx: Reader = Object.assign(connection, { load });
+    connection.command("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
+    return work(tx).finally(() => connection.rollBack());
+  }
+
   return {
-    read: (work) => readers.read(work),
-    engineFaults: () => readers.read(faultsOf),
-    close: () => connections.close().then(() => presence.close()),
+    read,
+    lastIds: readLastIds,
+    engineFaults: () => read(faultsOf),
+    close: () => client.end(),
   };
 }

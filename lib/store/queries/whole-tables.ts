@@ -7,8 +7,8 @@ import { blobPlace, looseBlobs } from "@/lib/store/schema/history";
 import type { Reader, Writer } from "@/lib/store/store";
 import { TABLES } from "@/lib/store/tables";
 
-/** A few milliseconds' work. One row may be larger. */
-const BATCH = { rows: 1000, bytes: MIB / 2 };
+/** Its last row may take a batch over. */
+const BATCH = { rows: 10_000, bytes: 2 * MIB };
 const ROWS_PER_INSERT = 50;
 
 export type Row = (string | number | Buffer | null)[];

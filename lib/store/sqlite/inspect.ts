@@ -3,6 +3,7 @@ import { join } from "node:path";
 import Database from "better-sqlite3";
 import { StartupError } from "@/lib/core/errors";
 import type { Inspection } from "@/lib/store/inspection";
+import { readLastIds } from "./last-ids";
 import { Readers } from "./readers";
 
 function faultsOf(database: Database.Database): string[] {
@@ -25,6 +26,7 @@ export function inspectSqlite(folder: string): Inspection {
   const readers = new Readers(file);
   return {
     read: (work) => readers.read(work).finally(() => readers.retire()),
+    lastIds: readLastIds,
     engineFaults: async () => faultsOf(database),
     async close() {
       readers.close();
