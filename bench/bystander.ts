@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Answer, type Client, ok } from "@/e2e/support/client";
 import { createGroup, createKey, createPrimitive } from "@/e2e/support/fixtures";
+import { range } from "./kv-data";
 
 const CALL_EVERY_MS = 5;
+const CONNECTIONS = 32;
 
 export interface Latencies {
   reads: number[];
@@ -23,6 +25,8 @@ export async function bystander(account: Client): Promise<Bystander> {
   await ok(api.put(path, { value: 0 }));
 
   return async (work) => {
+    // Opened beforehand, as a busy caller's would be.
+    await Promise.all(range(CONNECTIONS).map(() => ok(api.get(path))));
     const latencies: Latencies = { reads: [], writes: [] };
     const time = async (times: number[], due: number, call: Promise<Answer>): Promise<void> => {
       await ok(call);

@@ -1,7 +1,13 @@
-import { type Page, takePage } from "@/lib/core/pages";
+import { Pace } from "@/lib/core/pace";
+import { mapPage, type Page, takePage } from "@/lib/core/pages";
 import { type View, viewAt, viewOfHead } from "@/lib/history/view";
-import { selectPrimitives } from "@/lib/store/queries/primitives";
+import {
+  type PrimitiveFilters,
+  selectPrimitiveAfter,
+  selectPrimitives,
+} from "@/lib/store/queries/primitives";
 import type { PrimitiveRow } from "@/lib/store/schema/primitives";
+import type { Reader } from "@/lib/store/store";
 import type { App } from "@/lib/workspace/app";
 import { type Context, confirmCaller } from "@/lib/workspace/callers";
 import { liveTotals } from "./expiry";
@@ -11,17 +17,26 @@ import { pinOfRef } from "./snapshots";
 import type { Totals } from "./totals";
 import { typeNamed } from "./type-definition";
 
-export async function listPrimitives(
-  ctx: Context,
-  query: ListPrimitives,
-): Promise<Page<PrimitiveInfo>> {
+/** A search looks at this many names at a time, so that a rare match never stalls others. */
+const SEARCH_WINDOW = 4000;
+
+async function* searched(tx: Reader, filters: PrimitiveFilters): AsyncGenerator<PrimitiveRow> {
+  for (let { cursor } = filters, pace = new Pace(); ; await pace.breathe()) {
+    const [end] = await selectPrimitiveAfter(tx, { ...filters, cursor, limit: SEARCH_WINDOW });
+    yield* await selectPrimitives(tx, { ...filters, cursor, last: end?.id });
+    if (!end) return;
+    cursor = end.id;
+  }
+}
+
+export function listPrimitives(ctx: Context, query: ListPrimitives): Promise<Page<PrimitiveInfo>> {
   const { limit } = query;
   const filters = { ...query, group: ctx.caller.group ?? query.group, limit: limit + 1 };
-  const rows = await ctx.app.store.read(async (tx) => {
+  return ctx.app.store.read(async (tx) => {
     await confirmCaller(tx, ctx);
-    return selectPrimitives(tx, filters);
+    const rows = query.search ? searched(tx, filters) : await selectPrimitives(tx, filters);
+    return mapPage(await takePage(rows, { limit, cursorOf: ({ id }) => id }), describePrimitive);
   });
-  return takePage(rows.map(describePrimitive), { limit, cursorOf: ({ id }) => id });
 }
 
 export async function statsOf(

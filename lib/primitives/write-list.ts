@@ -1,9 +1,12 @@
+import { KIB } from "@/lib/core/limits";
 import { firstThatFit } from "@/lib/history/slices";
 import type { Change } from "@/lib/workspace/audit";
 import { writeData } from "./data";
 import type { Draft } from "./draft";
 import { writeLarge } from "./large-write";
 import type { PrimitiveContext } from "./rows";
+
+const STEP_BYTES = 128 * KIB;
 
 export interface ListWrite<Input, Result> {
   bytesOf(input: Input): number;
@@ -27,7 +30,7 @@ export function writeList<Input, Result>(
     async function* (first) {
       const data: Result[] = [];
       for (let draft = first; ; draft = yield) {
-        const part = firstThatFit(inputs.slice(data.length), bytesOf);
+        const part = firstThatFit(inputs.slice(data.length), bytesOf, STEP_BYTES);
         data.push(...(await apply(draft, part, data.length)));
         if (data.length === inputs.length) return { data };
       }

@@ -31,6 +31,7 @@ export async function readUsage({ app }: Context, query: ReadUsage): Promise<Usa
   });
 }
 
-export async function pruneUsage(app: App): Promise<void> {
-  await app.store.write((tx) => tx.run(deleteOldUsage, { cutoff: app.now() - USAGE_RETENTION_MS }));
+export async function* pruneUsage(app: App): AsyncGenerator<void> {
+  const cutoff = app.now() - USAGE_RETENTION_MS;
+  while (await app.store.write((tx) => tx.run(deleteOldUsage, { cutoff }))) yield;
 }

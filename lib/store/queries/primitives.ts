@@ -1,5 +1,12 @@
 import { type SQL, sql } from "drizzle-orm";
-import { contains, filteredQuery, insertInto, type Placeholders, query } from "@/lib/store/query";
+import {
+  contains,
+  filteredQuery,
+  insertInto,
+  type Placeholders,
+  query,
+  type When,
+} from "@/lib/store/query";
 import { lines } from "@/lib/store/schema/history";
 import {
   type PrimitiveRow,
@@ -62,16 +69,33 @@ export interface PrimitiveFilters {
   limit: number;
 }
 
-export const selectPrimitives = filteredQuery<PrimitiveFilters, PrimitiveRow>(
-  (p, when) => sql`
-    select * from ${primitives} where true
-    ${when("group", sql`group_name = ${p.group}`)}
+/** Every filter but `search` has an index. */
+function listed(p: Placeholders<PrimitiveFilters>, when: When<PrimitiveFilters>): SQL {
+  // Left to itself, SQLite would go through all who have the name, or all of the group.
+  const isThatOne = sql`id in (
+    select id from ${primitives} where name = ${p.name} and group_name = ${p.group}
+  )`;
+  return sql`
+    from ${primitives} where true
+    ${when("group", sql`group_name = ${p.group} ${when("name", isThatOne)}`)}
     ${when("type", sql`type = ${p.type}`)}
     ${when("name", sql`name = ${p.name}`)}
-    ${when("search", contains(sql`name`, p.search))}
     ${when("forked_from", sql`source_id = ${p.forked_from}`)}
-    ${when("cursor", sql`id > ${p.cursor}`)}
+    ${when("cursor", sql`id > ${p.cursor}`)}`;
+}
+
+/** `last` is the highest id to look at. */
+export const selectPrimitives = filteredQuery<PrimitiveFilters & { last?: string }, PrimitiveRow>(
+  (p, when) => sql`
+    select * ${listed(p, when)}
+    ${when("search", contains(sql`name`, p.search))}
+    ${when("last", sql`id <= ${p.last}`)}
     order by id limit ${p.limit}`,
+);
+
+/** The id of the one that comes after `limit` others, whatever `search` is. */
+export const selectPrimitiveAfter = filteredQuery<PrimitiveFilters, Id>(
+  (p, when) => sql`select id ${listed(p, when)} order by id limit 1 offset ${p.limit}`,
 );
 
 /** Those with expired items, but for any that a large write is changing. */

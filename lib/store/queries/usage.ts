@@ -24,5 +24,8 @@ export const selectHourlyUsage = filteredQuery<
 );
 
 export const deleteOldUsage = query<{ cutoff: number }>(
-  (p) => sql`delete from ${usage} where hour < ${p.cutoff}`,
+  (p) => sql`
+    delete from ${usage} where (hour, primitive) in (
+      select hour, primitive from ${usage} where hour < ${p.cutoff} limit 1000
+    )`,
 );

@@ -44,7 +44,11 @@ export function contentDigest({ text, tags, metadata }: MemoryFields): string {
   return digestOf(JSON.stringify([text, facetsOf({ tags, metadata })]));
 }
 
-export function contentOf(fields: MemoryFields, vector: StoredVector | null): ItemContent<Attrs> {
+export function contentOf(
+  fields: MemoryFields,
+  vector: StoredVector | null,
+  digest = contentDigest(fields),
+): ItemContent<Attrs> {
   const { text, tags, metadata, thread, occurred_at, expires_at } = fields;
   const given = vector?.model === null ? vector.values : undefined;
   const texts = [text, ...tags, thread ?? "", metadata.text === "{}" ? "" : metadata.text];
@@ -52,7 +56,7 @@ export function contentOf(fields: MemoryFields, vector: StoredVector | null): It
     size: texts.reduce((sum, each) => sum + Buffer.byteLength(each), given?.byteLength ?? 0),
     expires_at,
     attrs: {
-      digest: contentDigest(fields),
+      digest,
       thread,
       occurred_at,
       embedding: given ? digestOf(given) : null,

@@ -76,7 +76,7 @@ export async function applyRemember(
         : (computed?.get(input.text) ?? null);
       if (vector) vectorSizes = { ...vectorSizes, [vector.values.length]: 1 };
       const slot = { key: newId(), stored: undefined, live: undefined };
-      outcome = changes.push({ slot, fields, vector }) - 1;
+      outcome = changes.push({ slot, fields, vector, digest }) - 1;
     }
     if (digest) byDigest.set(digest, outcome);
     outcomes.push(outcome);

@@ -27,6 +27,8 @@ export interface VectorChange {
 
 export interface MemoryChange extends VectorChange {
   fields: MemoryFields;
+  /** Their `contentDigest`, if it is at hand. */
+  digest?: string;
 }
 
 function vectorRecord(id: string, { model, values }: StoredVector): NewEntry {
@@ -67,8 +69,8 @@ export async function putMemories(
 ): Promise<MemoryItem[]> {
   const { head, tx, app, primitive } = draft;
   const batch = new ItemChanges(draft);
-  const items = changes.map(({ slot, fields, vector }) =>
-    batch.put(slot, contentOf(fields, vector)),
+  const items = changes.map(({ slot, fields, vector, digest }) =>
+    batch.put(slot, contentOf(fields, vector, digest)),
   );
   await batch.apply();
   const [before, after] = [digestKeys(changes.map(({ slot }) => slot.stored)), digestKeys(items)];
