@@ -184,5 +184,11 @@ test("topics reach the other server, however many there are", async () => {
   for (const topic of topics) one.peers!.tell(topic);
   await expect.poll(() => heard, { timeout: 10_000 }).toEqual(topics);
   expect(echoed).toEqual([]);
-  expect(await one.peers!.count()).toBe(1);
+});
+
+test("a server counts the others, or those that have declared a trait", async () => {
+  const counts = () => Promise.all([one.peers!.count(), one.peers!.count("odd")]);
+  expect(await counts()).toEqual([1, 0]);
+  await other.peers!.declare("odd");
+  expect(await counts()).toEqual([1, 1]);
 });

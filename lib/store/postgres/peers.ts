@@ -42,7 +42,8 @@ const notify = query<{ topics: string }>(
 const countOthers = query<{ name: string }, { count: number }>(
   (p) => sql`
     select count(*) from pg_stat_activity
-    where datname = current_database() and application_name = ${p.name} and pid <> pg_backend_pid()`,
+    where datname = current_database() and starts_with(application_name, ${p.name})
+      and pid <> pg_backend_pid()`,
 );
 
 function lockHeldOn(connection: Connection, name: string, afterRelease?: () => void): Lock {
@@ -69,8 +70,13 @@ export class PostgresPeers implements Peers {
     this.forWaiting = new Connections(presence, FOR_LOCKING, MAX_AWAITED_LOCKS);
   }
 
-  async count(): Promise<number> {
-    return (await this.connection.one(countOthers, { name: PRESENCE_NAME }))?.count ?? 0;
+  declare(trait: string): Promise<void> {
+    return this.presence.rename(`${PRESENCE_NAME} ${trait}`);
+  }
+
+  async count(trait = ""): Promise<number> {
+    const name = `${PRESENCE_NAME} ${trait}`.trim();
+    return (await this.connection.one(countOthers, { name }))?.count ?? 0;
   }
 
   async tryLock(name: string): Promise<Lock | undefined> {

@@ -16,6 +16,7 @@ const RECONNECT_EVERY_MS = 200;
  */
 export class Presence extends EventEmitter<{ lost: []; heard: [payload: string] }> {
   private client: Client | undefined;
+  private name = PRESENCE_NAME;
   private readonly closing = new AbortController();
   private running: Promise<void> | undefined;
 
@@ -37,6 +38,12 @@ export class Presence extends EventEmitter<{ lost: []; heard: [payload: string] 
     throw unavailable();
   }
 
+  /** Other servers can see the name, for as long as this one is connected. */
+  async rename(name: string): Promise<void> {
+    this.name = name;
+    await this.introduce(this.require());
+  }
+
   async close(): Promise<void> {
     this.closing.abort();
     await this.running;
@@ -51,14 +58,17 @@ export class Presence extends EventEmitter<{ lost: []; heard: [payload: string] 
     });
     try {
       await client.connect();
-      await client.query(
-        `${FOR_LOCKING} set application_name = '${PRESENCE_NAME}'; listen ${CHANNEL}`,
-      );
+      await client.query(`${FOR_LOCKING} listen ${CHANNEL}`);
+      await this.introduce(client);
     } catch (error) {
       client.connection.stream.destroy();
       throw error;
     }
     this.client = client;
+  }
+
+  private introduce(client: Client): Promise<unknown> {
+    return client.query("select set_config('application_name', $1, false)", [this.name]);
   }
 
   private lose(client: Client, error: unknown): void {
