@@ -1,18 +1,18 @@
 import { setImmediate } from "node:timers/promises";
 import type { z } from "zod";
 import { rawJsonFields } from "@/lib/core/fields";
-import { JsonReader } from "@/lib/core/json-reader";
+import { JsonReader, type RawNames } from "@/lib/core/json-reader";
 import { bodyText } from "./body-text";
 import type { Incoming } from "./definition";
 
 /** The members of a body that stay text, and how long the longest may be. */
 export interface RawFields {
-  names: Set<string>;
+  names: RawNames;
   maxChars: number;
 }
 
 export function findRawFields(body: z.ZodType): RawFields {
-  const found: RawFields = { names: new Set(), maxChars: 0 };
+  const found = { names: new Set<string>(), maxChars: 0 };
   function visit(schema: z.ZodType, name: string): void {
     const raw = rawJsonFields.get(schema);
     if (raw) {

@@ -27,7 +27,11 @@ export const name = z
 
 export const timestamp = z.int().describe("Milliseconds since the Unix epoch.");
 
+/** Most keys are like this, and need none of the checks. */
+const PLAIN_KEY = /^\w[\w:@-]{0,199}$/;
+
 function keyProblem(text: string): string | undefined {
+  if (PLAIN_KEY.test(text)) return undefined;
   if (text === "") return "must not be empty";
   if (Buffer.byteLength(text) > MAX_KEY_BYTES) return `must be at most ${MAX_KEY_BYTES} bytes`;
   if (/\p{Cc}/u.test(text)) return "must not contain control characters";

@@ -1,12 +1,24 @@
 import { ApiError, type ErrorCode, fieldName, quote } from "./errors";
-import { MAX_JSON_DEPTH, MAX_JSON_FIELDS } from "./limits";
+import { KIB, MAX_JSON_DEPTH, MAX_JSON_FIELDS, MAX_OBJECT_FIELDS } from "./limits";
 import { RawJson } from "./raw-json";
 
-const CHARS_PER_STEP = 256 * 1024;
+const CHARS_PER_STEP = 32 * KIB;
 const WHITESPACE = /[ \t\r\n]*/y;
 /** A string that stands for itself: it has no escape, and no character that needs one. */
 const PLAIN_STRING = /"[ !#-[\]-\uffff]*"/y;
 const SCALAR = /[^ \t\r\n,:[\]{}"]*/y;
+const OPTIONAL_ESCAPE = /\\[u/]/;
+
+/** The members that stay text. A set of names will do. `path` ends with the name. */
+export interface RawNames {
+  has(name: string, path: readonly (string | number)[]): boolean;
+}
+
+/** Assigning to `__proto__` would change the object's prototype. */
+function setMember(object: Record<string, unknown>, name: string, value: unknown): void {
+  if (name !== "__proto__") object[name] = value;
+  else Object.defineProperty(object, name, { value, enumerable: true, configurable: true });
+}
 
 /**
  * Reads a JSON document in short steps, leaving chosen members as text.
@@ -20,7 +32,7 @@ export class JsonReader {
 
   constructor(
     private readonly text: string,
-    private readonly rawFields: ReadonlySet<string>,
+    private readonly rawFields: RawNames,
     private readonly maxRawChars = Number.POSITIVE_INFINITY,
   ) {}
 
@@ -36,28 +48,23 @@ export class JsonReader {
     const close = isList ? "]" : "}";
     const list: unknown[] = [];
     const object: Record<string, unknown> = {};
+    let members = 0;
     if (!this.take(close)) {
       do {
+        if (!isList && ++members > MAX_OBJECT_FIELDS) {
+          this.fail(`has over ${MAX_OBJECT_FIELDS} fields`, "payload_too_large");
+        }
         const name = isList ? list.length : this.memberName(object);
         if (++this.fields > MAX_JSON_FIELDS) {
           this.fail(`the body has over ${MAX_JSON_FIELDS} fields`, "payload_too_large");
         }
         this.path.push(name);
-        const isRaw = typeof name === "string" && this.rawFields.has(name);
-        const value = isRaw
-          ? this.raw()
-          : this.atContainer()
-            ? yield* this.container()
-            : this.scalar();
+        const isRaw = typeof name === "string" && this.rawFields.has(name, this.path);
+        let value: unknown;
+        if (isRaw) value = this.raw();
+        else value = this.atContainer() ? yield* this.container() : this.scalar();
         if (isList) list.push(value);
-        else if (name !== "__proto__") object[name] = value;
-        else
-          Object.defineProperty(object, name, {
-            value,
-            enumerable: true,
-            writable: true,
-            configurable: true,
-          });
+        else setMember(object, name as string, value);
         this.path.pop();
         if (this.at > this.stepEnd) {
           this.stepEnd = this.at + CHARS_PER_STEP;
@@ -109,7 +116,7 @@ export class JsonReader {
       } else {
         this.skipScalar();
         const source = char === '"' ? this.text.slice(token, this.at) : "";
-        if (source.includes("\\")) {
+        if (source.includes("\\") && OPTIONAL_ESCAPE.test(source)) {
           compact += this.text.slice(copied, token) + JSON.stringify(this.parse(token, source));
           copied = this.at;
         }

@@ -66,6 +66,13 @@ test("a value may be 256 levels deep and no more", () => {
   expect(() => parseJson(nested(257), RAW)).toThrow("value: nested more than 256 levels deep");
 });
 
+test("an object may have 1,000 fields and no more, unless it is users' own JSON", () => {
+  const wide = (count) => JSON.stringify({ ...Array(count).fill(0) });
+  expect(stringifyJson(parseJson(wide(1000), RAW))).toBe(wide(1000));
+  expect(() => parseJson(wide(1001), RAW)).toThrow("body: has over 1000 fields");
+  expect(parseJson(`{"value":${wide(1001)}}`, RAW)).toEqual({ value: new RawJson(wide(1001)) });
+});
+
 test("a repeated field is refused, since either could be meant", () => {
   expect(() => parseJson('{"ttl":1,"ttl":2}', RAW)).toThrow('"ttl" is given twice');
 });

@@ -20,6 +20,8 @@ export const MAX_KEYLESS_BODY_BYTES = MIB;
 export const MAX_JSON_DEPTH = 256;
 /** Fields and list items of a body, not counting those inside users' own JSON values. */
 export const MAX_JSON_FIELDS = 1_000_000;
+/** Of one object among those. */
+export const MAX_OBJECT_FIELDS = 1000;
 export const MAX_BATCH_ITEMS = 100;
 export const DEFAULT_PAGE_ITEMS = 100;
 export const MAX_PAGE_ITEMS = 1000;

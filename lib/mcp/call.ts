@@ -3,8 +3,9 @@ import { z } from "zod";
 import type { Incoming } from "@/lib/api/definition";
 import { errorReply, type Reply } from "@/lib/api/reply";
 import { ApiError } from "@/lib/core/errors";
-import { parseJson, RawJson } from "@/lib/core/json";
+import { RawJson } from "@/lib/core/json";
 import { MAX_MCP_RESULT_CHARS } from "@/lib/core/limits";
+import { Pace } from "@/lib/core/pace";
 import type { App } from "@/lib/workspace/app";
 import type { Caller } from "@/lib/workspace/callers";
 import { findPrimitive, homeGroup } from "./find-primitive";
@@ -26,13 +27,6 @@ const Offset = z.int().nonnegative().default(0);
 
 function put(given: Arguments, name: string, value: unknown): void {
   given.set(name, new RawJson(JSON.stringify(value)));
-}
-
-function splitArguments(json: string): Arguments {
-  if (json === "null") return new Map();
-  if (!json.startsWith("{")) throw new ApiError("invalid_request", "arguments: must be an object");
-  const names = new Set(Object.keys(JSON.parse(json)));
-  return new Map(Object.entries(parseJson(json, names) as Record<string, RawJson>));
 }
 
 function takeOperation({ operations }: McpTool, given: Arguments): ToolOperation {
@@ -76,7 +70,9 @@ async function run(carrier: Carrier, tool: McpTool, given: Arguments): Promise<C
   const offset = isRead ? take(given, "offset", Offset) : 0;
   await resolveNames(carrier, operation, given);
   for (let lastLimit = Number.POSITIVE_INFINITY; ; ) {
+    const pace = new Pace();
     const request = requestFor(operation, given, carrier);
+    await pace.breathe();
     request.withheldTool = tool.withholds;
     if (offset > 0) request.headers.range = `bytes=${offset}-`;
     const reply = await operation.serve(carrier.app, request);
@@ -96,10 +92,10 @@ async function run(carrier: Carrier, tool: McpTool, given: Arguments): Promise<C
 export async function callTool(
   carrier: Carrier,
   tool: McpTool,
-  json: string,
+  given: Arguments,
 ): Promise<CallToolResult> {
   try {
-    return await run(carrier, tool, splitArguments(json));
+    return await run(carrier, tool, given);
   } catch (error) {
     return failure(errorReply(carrier.app, error));
   }

@@ -1,5 +1,5 @@
 import { authenticate, requireSameOrigin } from "@/lib/api/credentials";
-import { readJsonBody } from "@/lib/api/json-body";
+import { type RawFields, readJsonBody } from "@/lib/api/json-body";
 import { errorReply, jsonReply, type Reply } from "@/lib/api/reply";
 import type { Serve } from "@/lib/api/serve";
 import { ApiError } from "@/lib/core/errors";
@@ -8,7 +8,10 @@ import type { App } from "@/lib/workspace/app";
 import type { ServedRoutes } from "./operations";
 import { type Exchange, loadProtocol } from "./protocol";
 
-const ARGUMENTS = { names: new Set(["arguments"]), maxChars: MAX_MCP_BODY_BYTES };
+const ARGUMENTS: RawFields = {
+  names: { has: (_name, path) => path.at(-2) === "arguments" && path.at(-3) === "params" },
+  maxChars: MAX_MCP_BODY_BYTES,
+};
 const PARSE_ERROR = -32700;
 
 /** JSON-RPC has its own error for a message that cannot be read. */

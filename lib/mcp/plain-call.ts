@@ -19,8 +19,9 @@ export function asPlainCall(
   body: unknown,
 ): PlainCall | undefined {
   const { id, method, params } = (body ?? {}) as Sdk.JSONRPCRequest;
-  const name = params?.name;
+  const { name, arguments: given = {} } = params ?? {};
   if (method !== "tools/call" || id === undefined || typeof name !== "string") return undefined;
+  if (typeof given !== "object" || Array.isArray(given)) return undefined;
   const { accept = "", "mcp-protocol-version": revision } = headers;
   const routed = sdk.classifyInboundRequest({
     httpMethod: "POST",
@@ -37,5 +38,5 @@ export function asPlainCall(
       accept.includes("text/event-stream");
   const isPlain =
     routed.kind !== "reject" && hasItsHeaders && sdk.isJsonContentType(headers["content-type"]);
-  return isPlain ? { id, name, arguments: params?.arguments, isModern } : undefined;
+  return isPlain ? { id, name, arguments: given, isModern } : undefined;
 }

@@ -3,7 +3,7 @@ import type { CallToolResult, Server } from "@modelcontextprotocol/server";
 import { jsonReply, Reply } from "@/lib/api/reply";
 import { quote } from "@/lib/core/errors";
 import { newId } from "@/lib/core/ids";
-import { RawJson } from "@/lib/core/json";
+import type { RawJson } from "@/lib/core/json";
 import { version } from "@/package.json";
 import { type Carrier, callTool } from "./call";
 import { cancel, cancellable, SESSION_HEADER } from "./cancellation";
@@ -12,7 +12,7 @@ import type { ServedRoutes } from "./operations";
 import { asPlainCall, type PlainCall } from "./plain-call";
 import { buildTools, listTools } from "./tools";
 
-/** `body` is parsed, but for each call's `arguments`, which are `RawJson`. */
+/** `body` is parsed, but for each argument of a call, which is `RawJson`. */
 export type Exchange = (carrier: Carrier, body: unknown) => Promise<Reply>;
 
 const SERVER_INFO = { name: "primitives", version };
@@ -23,14 +23,6 @@ const INSTRUCTIONS =
   'A tool takes `primitive` as an id or a name; write "group/name" for another group, and "type:name" if two types share a name. ' +
   "Take a snapshot or a fork before a risky change: both are instant. To go on with a list, pass its `next_cursor` as `cursor`. " +
   'Times are milliseconds since the Unix epoch. A duration is a number of seconds, or text such as "15m".';
-
-/** The SDK wants a call's arguments to be an object, so their text travels inside one. */
-function wrapArguments(body: unknown): void {
-  for (const message of [body].flat()) {
-    const params = (message as { params?: { arguments?: unknown } } | null)?.params;
-    if (params?.arguments instanceof RawJson) params.arguments = { json: params.arguments.text };
-  }
-}
 
 function webRequestOf({ headers }: Carrier): Request {
   const passed = Object.entries(headers).filter(([name]) => PROTOCOL_HEADER.test(name));
@@ -55,8 +47,8 @@ export async function loadProtocol(routes: ServedRoutes): Promise<Exchange> {
     if (!tool) {
       throw new sdk.ProtocolError(sdk.INVALID_PARAMS, `there is no tool ${quote(call.name)}`);
     }
-    const { json = "{}" } = (call.arguments ?? {}) as { json?: string };
-    return cancellable(carrier, call.id, (own) => callTool(own, tool, json));
+    const given = new Map(Object.entries((call.arguments ?? {}) as Record<string, RawJson>));
+    return cancellable(carrier, call.id, (own) => callTool(own, tool, given));
   }
 
   function serverFor(carrier: Carrier): Server {
@@ -102,7 +94,6 @@ export async function loadProtocol(routes: ServedRoutes): Promise<Exchange> {
   }
 
   return async (carrier, body) => {
-    wrapArguments(body);
     const call = asPlainCall(sdk, carrier.headers, body);
     if (call && tools.has(call.name)) {
       const result = { ...(await run(carrier, call)), ...(call.isModern && modernFields) };
