@@ -9,7 +9,7 @@ import { requireProgram } from "@/e2e/support/packages";
 import { createDatabase } from "@/e2e/support/sql";
 import { useServer } from "@/e2e/support/vitest";
 import { quoteName } from "@/lib/core/sql-tokens";
-import { splices, textsOf } from "./awkward";
+import { mark, splices, textsOf } from "./awkward";
 import { faultOfError } from "./described";
 import { fuzz } from "./runs";
 
@@ -108,6 +108,24 @@ fuzz(
       else expect(body.rows).toEqual([expected]);
     },
   ),
+);
+
+const scalar = fc.oneof(
+  fc
+    .noBias(fc.double({ noNaN: true, noDefaultInfinity: true }))
+    .filter((real) => real % 1 !== 0 || Math.abs(real) > 1e21),
+  fc
+    .string({ unit: fc.oneof(mark, fc.string({ unit: "binary", maxLength: 1 })) })
+    .map((text) => text.toWellFormed()),
+  fc.maxSafeInteger(),
+);
+
+fuzz(
+  "a parameter comes back as it went in",
+  40,
+  fc.asyncProperty(fc.array(scalar, { minLength: 50, maxLength: 50 }), async (params) => {
+    expect(await scripted.rows(`SELECT ${params.map(() => "?")}`, params)).toEqual([params]);
+  }),
 );
 
 requireProgram("sqlite3", "sqlite3");

@@ -1,6 +1,7 @@
 // Damaged files: each is refused with nothing written, or else can be read back.
 import { execFileSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { hash } from "node:crypto";
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
@@ -10,6 +11,7 @@ import { download } from "@/e2e/support/content";
 import { drivers } from "@/e2e/support/drivers";
 import { Files } from "@/e2e/support/files";
 import { createPrimitive } from "@/e2e/support/fixtures";
+import { ROOT } from "@/e2e/support/server";
 import { useServer } from "@/e2e/support/vitest";
 import { corruptions } from "./awkward";
 import { faultOfError } from "./described";
@@ -91,3 +93,40 @@ for (const driver of drivers.filter(({ readExport }) => readExport)) {
     }),
   );
 }
+
+const { restore } = await import(join(ROOT, "dist/maintenance.js"));
+const backup = await download(api, "/v1/backup");
+const CHECKSUM_BYTES = 72;
+
+/** Whether the archive is restored. If not, the folder must still take a sound one. */
+async function restores(archive: Buffer) {
+  const scratch = mkdtempSync(join(folder, "restore-"));
+  const attempt = (bytes, target) => {
+    writeFileSync(join(scratch, "archive"), bytes);
+    return restore(join(scratch, target), join(scratch, "archive"));
+  };
+  const failure = await attempt(archive, "data").then(
+    () => undefined,
+    (error) => error,
+  );
+  if (failure) {
+    expect(failure).toBeInstanceOf(Error);
+    // A copy, since this process keeps its lock on the folder.
+    mkdirSync(join(scratch, "data"), { recursive: true });
+    cpSync(join(scratch, "data"), join(scratch, "copy"), { recursive: true });
+    await attempt(backup, "copy");
+  }
+  rmSync(scratch, { recursive: true });
+  return !failure;
+}
+
+fuzz(
+  "a damaged backup is refused, and even with a new checksum leaves its target whole or empty",
+  15,
+  fc.asyncProperty(corruptions(512), async (corrupt) => {
+    const damaged = corrupt(backup);
+    expect(await restores(damaged)).toBe(damaged.equals(backup));
+    const tar = resealed(corrupt(backup.subarray(0, -CHECKSUM_BYTES)));
+    await restores(Buffer.concat([tar, Buffer.from(`sha256 ${hash("sha256", tar)}\n`)]));
+  }),
+);
