@@ -129,6 +129,15 @@ describe("grep", async () => {
     expect(match.text).toHaveLength(MAX_GREP_TEXT_CHARS);
   });
 
+  test("the places where a long line is cut for searching are no ends of words or lines", async () => {
+    const wide = await Files.create(api, { wide: `${"ab".repeat(10_000)} ab` });
+    for (const pattern of ["^(ab)+ ab.", "\\b(ab)+ ab.", "abab$", "[b]\\bab", "^abab\\b"]) {
+      expect(await wide.grep({ pattern }), pattern).toEqual([]);
+    }
+    expect(await wide.grep({ pattern: "^(ab)+ ab$" })).toHaveLength(1);
+    expect((await wide.grep({ pattern: "\\bab\\b" }))[0]).toMatch(/ab ab$/);
+  });
+
   test("a line that is searched in parts is still one line", async () => {
     const huge = await Files.create(api, {
       a: `!${" ".repeat(MAX_GREP_LINE_BYTES + 2 * MIB)}!\n!`,

@@ -110,15 +110,20 @@ const PATTERNS = [
   "é|😀",
   "ba*",
   "aa|b b",
-  "\\bab\\b",
+  "^ab|ba$",
   "a{2}",
+  "aé|éa",
+  "éé",
+  "(aa|ab)b?(a|b )",
+  "ks|sk",
+  "ab\\n?",
 ];
 
 fuzz(
   "lines and searches agree with splitting the text",
   100,
   fc.asyncProperty(
-    textsOf([..."aabbAÉ é😀\n\n", "\r\n"], 30),
+    textsOf([..."aaabbbAÉ é😀ks\u212a\u017f\n\n", "\r\n"], 30),
     fc.constantFrom(1, 1, 1, 4000),
     fc.record({ first: fc.integer({ min: 1, max: 5 }), more: fc.nat(3) }),
     fc.record({ pattern: fc.constantFrom(...PATTERNS), ignore_case: fc.boolean() }),

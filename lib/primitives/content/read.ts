@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import type { Readable } from "node:stream";
+import { PassThrough, pipeline, type Readable } from "node:stream";
 import { readData } from "@/lib/primitives/data";
 import { getItem, type Item } from "@/lib/primitives/items";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
@@ -43,10 +43,18 @@ export function openContent(
   { blob, body, attrs }: Item<ContentAttrs>,
   range: ByteRange = { start: 0, end: attrs.size - 1 },
 ): Buffer | Readable {
-  if (!blob) return (body as Buffer).subarray(range.start, range.end + 1);
+  const blobBytes = attrs.size - (body?.length ?? 0);
+  const inBody = (at: number): number => Math.max(0, at - blobBytes);
+  const tail = (body as Buffer | null)?.subarray(inBody(range.start), inBody(range.end + 1));
+  if (!blob || range.start >= blobBytes) return tail as Buffer;
   const hold = new BlobHold(app);
   hold.add(blob);
-  return app.blobs.read(blob, range).once("close", () => hold.release());
+  const head = app.blobs
+    .read(blob, { start: range.start, end: Math.min(range.end, blobBytes - 1) })
+    .once("close", () => hold.release());
+  if (!tail?.length) return head;
+  // A failure of either stream destroys the other, whose reader reports it.
+  return pipeline(head, new PassThrough({ flush: (done) => done(null, tail) }), () => {});
 }
 
 /** Waits for the first bytes, so that a blob store that is away fails a call before its headers go. */

@@ -1,6 +1,6 @@
 // Storing the bytes of a file or an object: in its record if they are few, or else as a blob.
 import { createHash } from "node:crypto";
-import { MAX_CONTENT_BYTES, MAX_INLINE_BYTES } from "@/lib/core/limits";
+import { MAX_CONTENT_BYTES, MAX_INLINE_BYTES, MIB } from "@/lib/core/limits";
 import type { ItemContent } from "@/lib/primitives/items";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
 import { chunksOf, type Upload } from "@/lib/primitives/upload";
@@ -15,14 +15,16 @@ export interface ContentAttrs {
 }
 
 export interface Content extends ContentAttrs {
-  /** Null if the bytes are in a blob. */
+  /** The hash of the blob that holds the bytes, if they are many. */
+  blob?: string;
+  /** The bytes, or with a blob those that appends have added after it. */
   body: Buffer | null;
 }
 
 /** An item that holds content. Its key counts towards its size, as `otherBytes` do. */
 export function contentItem<Attrs>(
   key: string,
-  { size, sha256, body }: Content,
+  { size, sha256, blob, body }: Content,
   attrs: Attrs,
   otherBytes = 0,
 ): ItemContent<Attrs & ContentAttrs> {
@@ -31,7 +33,7 @@ export function contentItem<Attrs>(
     expires_at: null,
     attrs: { ...attrs, size, sha256 },
     body,
-    blob: body ? undefined : sha256,
+    blob,
   };
 }
 
@@ -44,14 +46,18 @@ export async function storeContent(
   const spool = new Spool(hold.app);
   try {
     for await (const chunk of chunks) {
-      hash.update(chunk);
-      await spool.append(chunk);
+      // Hashing a large chunk at once would hold up other callers.
+      for (let at = 0; at < chunk.length; at += MIB) {
+        const piece = chunk.subarray(at, at + MIB);
+        hash.update(piece);
+        await spool.append(piece);
+      }
     }
     const { size } = spool;
     const sha256 = hash.digest("hex");
     if (size <= MAX_INLINE_BYTES) return { size, sha256, body: spool.toBuffer() };
     await hold.addFile(sha256, await spool.toFile());
-    return { size, sha256, body: null };
+    return { size, sha256, blob: sha256, body: null };
   } finally {
     await spool.discard();
   }

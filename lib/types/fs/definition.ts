@@ -1,8 +1,8 @@
 import { TYPE_TOOLS } from "@/lib/core/type-tools";
 import { diffOfItems } from "@/lib/primitives/time-travel/diff";
 import type { TypeDefinition } from "@/lib/primitives/type-definition";
+import { describeEntry, type FileItem } from "./files";
 import { mergeFiles } from "./merge";
-import { describeEntry, type FileItem } from "./tree";
 
 export const fs: TypeDefinition = {
   name: "fs",

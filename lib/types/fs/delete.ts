@@ -6,10 +6,9 @@ import { takeItems } from "@/lib/primitives/items";
 import { runUnsliced, type SlicedWork, writeLarge } from "@/lib/primitives/large-write";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
 import type { Change } from "@/lib/workspace/audit";
-import { removeEntry } from "./entries";
+import { type FileAttrs, notAFile } from "./files";
 import type { DeletedFiles } from "./schemas";
-import { type FileAttrs, notAFile } from "./tree";
-import { walkDirectory } from "./walk";
+import { removeEntries, walkDirectory } from "./tree";
 import { type Expectation, findExpected } from "./write";
 
 interface Scope extends Expectation {
@@ -19,13 +18,13 @@ interface Scope extends Expectation {
 /** Deletes a file or an empty directory, and returns the number of files deleted. */
 async function removePath(draft: Draft, path: string, scope: Scope): Promise<number> {
   const { live } = await findExpected(draft, path, scope);
-  if (live) return removeEntry(draft, live);
+  if (live) return removeEntries(draft, [live]);
 
   const prefix = `${path}/`;
   const [first, second] = await takeItems<FileAttrs>(draft.head, { prefix }, draft.now, 2);
   if (!first) return 0;
   if (scope.if_version === 0) throw notAFile(path);
-  if (first.key === prefix && !second) return removeEntry(draft, first);
+  if (first.key === prefix && !second) return removeEntries(draft, [first]);
   throw new ApiError("conflict", `the directory ${quote(path)} is not empty; add recursive=1`);
 }
 
@@ -41,13 +40,14 @@ export function changeOfDelete(path: string, scope: Scope): Change {
 
 function treeRemoval(path: string, maxItems = Number.POSITIVE_INFINITY): SlicedWork<DeletedFiles> {
   return async function* (first) {
-    let [items, deleted] = [0, 0];
-    const last = yield* walkDirectory(first, `${path}/`, async (draft, item) => {
-      if (++items > maxItems) {
+    let [visited, deleted] = [0, 0];
+    const last = yield* walkDirectory(first, { prefix: `${path}/` }, async (draft, items) => {
+      visited += items.length;
+      if (visited > maxItems) {
         const problem = `holds over ${maxItems} entries, too many for a transaction`;
         throw new ApiError("payload_too_large", `path: ${problem}; delete it in a call of its own`);
       }
-      deleted += await removeEntry(draft, item);
+      deleted += await removeEntries(draft, items);
     });
     return { deleted: deleted || (await removePath(last, path, {})) };
   };

@@ -9,11 +9,11 @@ import { contentChunks } from "@/lib/primitives/content/read";
 import { readData } from "@/lib/primitives/data";
 import { getItem, scanItems } from "@/lib/primitives/items";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
+import { ANY_TIME, type FileAttrs, type FileItem, isDirKey, requireDirectory } from "./files";
 import { globMatcher } from "./glob";
 import { atLineEnds, selectLines } from "./lines";
 import type { Grep, GrepMatch, GrepPage } from "./schemas";
 import { runTextTask } from "./text/tasks";
-import { ANY_TIME, type FileAttrs, type FileItem, isDirKey, requireDirectory } from "./tree";
 
 const FILES_PER_BATCH = 500;
 const BYTES_PER_BATCH = MIB;
@@ -28,7 +28,8 @@ interface Place {
 interface Piece {
   path: string;
   after: number;
-  bytes: Buffer;
+  parts: Buffer[];
+  size: number;
 }
 
 function placeOf(cursor: string | undefined): Place {
@@ -54,7 +55,7 @@ async function* filesFrom(
       await pace.breathe();
       if (isDirKey(item.key) || !isWanted(item.key)) continue;
       files.push(glob ? ((await getItem(view, item.key, ANY_TIME)) as FileItem) : item);
-      bytes += item.blob ? 0 : item.size;
+      bytes += Math.min(item.size, MAX_INLINE_BYTES);
       if (files.length === FILES_PER_BATCH || bytes >= BYTES_PER_BATCH) break;
     }
     return files;
@@ -74,14 +75,38 @@ async function* filesFrom(
   }
 }
 
-/** Nothing, for a file with a zero byte near its start: like grep, we take that to be binary. */
+/** Like grep, we take a file with a zero byte near its start to be binary. */
+function isBinary(firstChunk: Buffer): boolean {
+  return firstChunk.subarray(0, MAX_INLINE_BYTES).includes(0);
+}
+
 async function* textChunks(ctx: PrimitiveContext, file: FileItem): AsyncGenerator<Buffer> {
   let isFirst = true;
   for await (const chunk of contentChunks(ctx.app, file)) {
-    if (isFirst && chunk.subarray(0, MAX_INLINE_BYTES).includes(0)) return;
+    if (isFirst && isBinary(chunk)) return;
     isFirst = false;
     yield chunk;
   }
+}
+
+/** The text of a file after so many lines, in runs of whole lines. */
+function runsOf(
+  ctx: PrimitiveContext,
+  file: FileItem,
+  after: number,
+): AsyncIterable<Buffer[]> | Buffer[][] {
+  if (!file.blob && after === 0)
+    return isBinary(file.body as Buffer) ? [] : [[file.body as Buffer]];
+  return atLineEnds(selectLines(textChunks(ctx, file), after + 1), MAX_GREP_LINE_BYTES);
+}
+
+/** In memory of their own, which a thread can take over without another copy. */
+function joined(batch: Piece[]): { bytes: Buffer; sizes: number[] } {
+  const sizes = batch.map(({ size }) => size);
+  const bytes = Buffer.allocUnsafeSlow(sizes.reduce((sum, size) => sum + size, 0));
+  let at = 0;
+  for (const { parts } of batch) for (const part of parts) at += part.copy(bytes, at);
+  return { bytes, sizes };
 }
 
 /** It ends with a batch even if that is empty, so that a bad pattern is always noticed. */
@@ -94,10 +119,10 @@ async function* batchesFrom(
   let batchBytes = 0;
   for await (const file of filesFrom(ctx, input, place.path)) {
     const after = file.key === place.path ? place.line : 0;
-    const rest = selectLines(textChunks(ctx, file), after + 1);
-    for await (const bytes of atLineEnds(rest, MAX_GREP_LINE_BYTES)) {
-      batchBytes += bytes.length;
-      batch.push({ path: file.key, after, bytes });
+    for await (const parts of runsOf(ctx, file, after)) {
+      const size = parts.reduce((sum, { length }) => sum + length, 0);
+      batchBytes += size;
+      batch.push({ path: file.key, after, parts, size });
       if (batch.length < FILES_PER_BATCH && batchBytes < BYTES_PER_BATCH) continue;
       yield batch;
       [batch, batchBytes] = [[], 0];
@@ -132,9 +157,8 @@ async function* findMatches(
   let wanted = input.limit + 1;
   let file = { path: "", nextLine: 1, lastMatch: 0 };
   for await (const batch of readAhead(batchesFrom(ctx, input, placeOf(input.cursor)))) {
-    const pieces = batch.map(({ bytes }) => bytes);
     // One to spare, since a line that is searched in parts can match again.
-    const task = { ...search, pieces, limit: wanted + 1 };
+    const task = { ...search, ...joined(batch), limit: wanted + 1 };
     const results = await runTextTask(ctx.app, "searchText", task, signal);
     if ("problem" in results) throw new ApiError("invalid_request", `pattern: ${results.problem}`);
     for (const [index, { matches, lineEnds }] of results.entries()) {

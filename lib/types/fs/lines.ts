@@ -1,4 +1,4 @@
-export const NEWLINE = 0x0a;
+const NEWLINE = 0x0a;
 
 /** The bytes of lines `first` to `last`, counting from 1, with their line ends. */
 export async function* selectLines(
@@ -25,22 +25,22 @@ export async function* selectLines(
   }
 }
 
-/** Cuts chunks anew at line ends, and within a line only once it passes `maxLineBytes`. */
+/** Regroups chunks into runs that stop at line ends, or in a line that passes `maxLineBytes`. */
 export async function* atLineEnds(
   chunks: AsyncIterable<Buffer>,
   maxLineBytes: number,
-): AsyncGenerator<Buffer> {
+): AsyncGenerator<Buffer[]> {
   let pending: Buffer[] = [];
   let pendingBytes = 0;
   for await (const chunk of chunks) {
     const isTooLong = pendingBytes + chunk.length > maxLineBytes;
     const end = chunk.lastIndexOf(NEWLINE) + 1 || (isTooLong ? chunk.length : 0);
     if (end > 0) {
-      yield Buffer.concat([...pending, chunk.subarray(0, end)]);
+      yield [...pending, chunk.subarray(0, end)];
       [pending, pendingBytes] = [[], 0];
     }
     pending.push(chunk.subarray(end));
     pendingBytes += chunk.length - end;
   }
-  if (pendingBytes > 0) yield Buffer.concat(pending);
+  if (pendingBytes > 0) yield pending;
 }

@@ -7,23 +7,24 @@ import { type Download, downloadOf, openContent, withContent } from "@/lib/primi
 import { readData } from "@/lib/primitives/data";
 import { itemsAndPrefixes } from "@/lib/primitives/list-items";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
-import { globMatcher, spansDirectories } from "./glob";
-import { selectLines } from "./lines";
-import type { FileInfo, FilePage, ListFiles } from "./schemas";
 import {
   ANY_TIME,
   contentTypeOf,
   describeDirectory,
   describeEntry,
+  directoriesOf,
   type FileAttrs,
   type FileItem,
   findItem,
   isDirectory,
   noSuchPath,
   notAFile,
-  parentsOf,
+  pathOf,
   requireDirectory,
-} from "./tree";
+} from "./files";
+import { globMatcher, spansDirectories } from "./glob";
+import { selectLines } from "./lines";
+import type { FileInfo, FilePage, ListFiles } from "./schemas";
 
 export function stat(ctx: PrimitiveContext, path: string): Promise<FileInfo> {
   return readData(ctx, async (view) => {
@@ -83,7 +84,7 @@ async function* listEntries(view: View, query: ListFiles): AsyncGenerator<Listed
       continue;
     }
     const item: FileItem = found;
-    for (const key of isDeep ? parentsOf(item.key) : []) {
+    for (const key of isDeep ? directoriesOf(pathOf(item.key)) : []) {
       if (!previous.startsWith(key)) yield { key, info: describeEntry(key) };
     }
     yield { key: item.key, info: describeEntry(item.key, item) };

@@ -1,6 +1,6 @@
 import { quote } from "@/lib/core/errors";
 import { type Counts, checkContent, recountItems, type Subject } from "@/lib/primitives/recount";
-import { type FileAttrs, isDirectory, isDirKey } from "./tree";
+import { type FileAttrs, isDirectory, isDirKey } from "./files";
 
 export async function recountFiles(subject: Subject): Promise<Counts> {
   let files = 0;

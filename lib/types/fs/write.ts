@@ -6,9 +6,9 @@ import type { Draft } from "@/lib/primitives/draft";
 import { findSlot, requireVersion, type Slot } from "@/lib/primitives/items";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
 import type { Upload } from "@/lib/primitives/upload";
-import { markerOf, putEntry } from "./entries";
+import { describeEntry, type FileAttrs } from "./files";
 import type { FileInfo } from "./schemas";
-import { describeEntry, type FileAttrs } from "./tree";
+import { markerOf, putEntry } from "./tree";
 
 /** What a write expects of the file that is there. */
 export interface Expectation {

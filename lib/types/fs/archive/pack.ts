@@ -15,7 +15,7 @@ import {
   isDirKey,
   pathOf,
   requireDirectory,
-} from "@/lib/types/fs/tree";
+} from "@/lib/types/fs/files";
 import type { App } from "@/lib/workspace/app";
 
 const GZIP_CHUNK_BYTES = 256 * KIB;

@@ -20,7 +20,7 @@ export interface TarEntry {
   kind: "file" | "dir" | "other";
   isExecutable: boolean;
   size: number;
-  /** Read it to its end before asking for the next entry. */
+  /** The next entry comes only once this has been read. */
   content: AsyncIterable<Buffer>;
 }
 

@@ -1,22 +1,18 @@
-import { MAX_ARCHIVE_BYTES } from "@/lib/core/limits";
+import { MAX_ARCHIVE_BYTES, MAX_INLINE_BYTES } from "@/lib/core/limits";
 import { type BlobHold, withHold } from "@/lib/primitives/content/blobs";
 import { Spool } from "@/lib/primitives/content/spool";
-import {
-  type ContentAttrs,
-  contentItem,
-  roomCheck,
-  storeContent,
-} from "@/lib/primitives/content/write";
-import { findSlot } from "@/lib/primitives/items";
+import { type Content, contentItem, roomCheck, storeContent } from "@/lib/primitives/content/write";
 import { type SlicedWork, writeLarge } from "@/lib/primitives/large-write";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
 import { chunksOf, type Upload } from "@/lib/primitives/upload";
-import { markerOf, putEntry } from "@/lib/types/fs/entries";
+import { type FileTraits, holdsAnything, pathOf } from "@/lib/types/fs/files";
 import type { Unpacked } from "@/lib/types/fs/schemas";
-import { type FileTraits, isDirectory, pathOf } from "@/lib/types/fs/tree";
+import { ENTRIES_PER_STEP, type Entries, markerOf, TreeWriter } from "@/lib/types/fs/tree";
 import { readTar, type TarEntry } from "./read-tar";
 
-interface SpooledFile extends ContentAttrs, FileTraits {
+const BLOBS_AT_ONCE = 8;
+
+interface SpooledFile extends Omit<Content, "body">, FileTraits {
   /** Where its bytes are in the spool, unless they are in a blob. */
   offset?: number;
 }
@@ -35,18 +31,33 @@ async function spoolEntries(
   requireRoomFor: (bytes: number) => void,
 ): Promise<Spooled> {
   const spooled: Spooled = { files: new Map(), dirs: new Set(), skipped: [] };
-  let total = 0;
-  for await (const entry of entries) {
-    const { path, kind } = entry;
-    if (kind === "other") spooled.skipped.push(path);
-    if (kind === "dir" && path !== "") spooled.dirs.add(`${path}/`);
-    if (kind !== "file") continue;
-    total += entry.size;
-    requireRoomFor(total);
-    const { size, sha256, body } = await storeContent(hold, entry.content);
-    const executable = entry.isExecutable || undefined;
-    spooled.files.set(path, { size, sha256, executable, offset: body ? spool.size : undefined });
+  async function store({ content }: TarEntry, file: SpooledFile): Promise<void> {
+    const { sha256, blob, body } = await storeContent(hold, content);
+    Object.assign(file, { sha256, blob, offset: body ? spool.size : undefined });
     if (body) await spool.append(body);
+  }
+
+  // A blob's time goes mostly on waiting for syncs, so later entries are read meanwhile.
+  const storing: Promise<void>[] = [];
+  let total = 0;
+  try {
+    for await (const entry of entries) {
+      const { path, kind, size } = entry;
+      if (kind === "other") spooled.skipped.push(path);
+      if (kind === "dir" && path !== "") spooled.dirs.add(`${path}/`);
+      if (kind !== "file") continue;
+      total += size;
+      requireRoomFor(total);
+      const file: SpooledFile = { size, sha256: "", executable: entry.isExecutable || undefined };
+      spooled.files.set(path, file);
+      const stored = store(entry, file);
+      stored.catch(() => {});
+      if (size <= MAX_INLINE_BYTES) await stored;
+      else if (storing.push(stored) > BLOBS_AT_ONCE) await storing.shift();
+    }
+  } finally {
+    await Promise.allSettled(storing);
+    await Promise.all(storing);
   }
   await spool.toFile();
   return spooled;
@@ -55,17 +66,22 @@ async function spoolEntries(
 function writeEntries({ files, dirs, skipped }: Spooled, spool: Spool): SlicedWork<Unpacked> {
   return async function* (first) {
     let draft = first;
-    const knownDirs = new Set<string>();
+    const tree = new TreeWriter();
+    const step: Entries = new Map();
     for (const [path, file] of files) {
       const body = file.offset === undefined ? null : spool.read(file.offset, file.size);
-      const item = contentItem(path, { ...file, body }, { executable: file.executable });
-      await putEntry(draft, await findSlot(draft, path), item, knownDirs);
+      step.set(path, contentItem(path, { ...file, body }, { executable: file.executable }));
+      if (step.size < ENTRIES_PER_STEP) continue;
+      await tree.put(draft, step);
+      step.clear();
       draft = yield;
     }
+    await tree.put(draft, step);
     // Innermost first, since only a directory that is still empty needs a marker.
     for (const dir of [...dirs].reverse()) {
-      if (knownDirs.has(dir) || (await isDirectory(draft.head, pathOf(dir)))) continue;
-      await putEntry(draft, await findSlot(draft, dir), markerOf(dir), knownDirs);
+      if (!(await holdsAnything(draft.head, dir))) {
+        await tree.put(draft, new Map([[dir, markerOf(dir)]]));
+      }
       draft = yield;
     }
     return { files: files.size, skipped };

@@ -1,9 +1,10 @@
 import { isUtf8 } from "node:buffer";
+import { move } from "piscina";
 import type { ErrorCode } from "@/lib/core/errors";
 import { MAX_EDIT_BYTES } from "@/lib/core/limits";
 import type { EditFile } from "@/lib/types/fs/schemas";
 
-export type Replaced = { bytes: Uint8Array } | { code: ErrorCode; problem: string };
+export type Replaced = Uint8Array | { code: ErrorCode; problem: string };
 
 function countMatches(text: string, old: string): number {
   let count = 0;
@@ -33,5 +34,5 @@ export function replaceText({ bytes, edit }: { bytes: Uint8Array; edit: EditFile
     return { code: "payload_too_large", problem: `would be over ${MAX_EDIT_BYTES} bytes` };
   }
   // Not `replaceAll`, which gives "$&" a meaning.
-  return { bytes: new TextEncoder().encode(text.split(old).join(edit.new)) };
+  return move(new TextEncoder().encode(text.split(old).join(edit.new))) as Uint8Array;
 }

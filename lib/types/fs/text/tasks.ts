@@ -19,7 +19,7 @@ const threads = defineService("text threads", (app) => {
   return { pool, close: () => pool.destroy() };
 });
 
-/** The thread is ended if the task runs out of time, or `signal` aborts. */
+/** It takes away the memory of `input.bytes`. The thread is ended if the task runs out of time, or `signal` aborts. */
 export async function runTextTask<Name extends keyof Tasks>(
   app: App,
   name: Name,
@@ -27,12 +27,13 @@ export async function runTextTask<Name extends keyof Tasks>(
   signal: AbortSignal,
 ): Promise<ReturnType<Tasks[Name]>> {
   signal.throwIfAborted();
+  const transferList = [input.bytes.buffer as ArrayBuffer];
   const stop = new AbortController();
   const abort = (): void => stop.abort();
   const timer = setTimeout(abort, MAX_TEXT_TASK_MS);
   signal.addEventListener("abort", abort);
   try {
-    return await threads(app).pool.run(input, { name, signal: stop.signal });
+    return await threads(app).pool.run(input, { name, signal: stop.signal, transferList });
   } catch (error) {
     if (signal.aborted || !stop.signal.aborted) throw error;
     const seconds = MAX_TEXT_TASK_MS / SECOND_MS;

@@ -1,6 +1,6 @@
 import { dataCall } from "@/lib/api/access";
 import { route } from "@/lib/api/route";
-import { appendToFile } from "@/lib/types/fs/rewrite";
+import { appendToFile } from "@/lib/types/fs/append";
 import { FileInfo, FileText } from "@/lib/types/fs/schemas";
 
 export const POST = route({

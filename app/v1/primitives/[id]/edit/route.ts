@@ -1,6 +1,6 @@
 import { dataCall } from "@/lib/api/access";
 import { route } from "@/lib/api/route";
-import { editFile } from "@/lib/types/fs/rewrite";
+import { editFile } from "@/lib/types/fs/edit";
 import { EditFile, FileInfo } from "@/lib/types/fs/schemas";
 
 export const POST = route({
