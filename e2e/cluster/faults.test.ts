@@ -5,7 +5,7 @@ import { type Client, ok } from "@/e2e/support/client";
 import { sharedSettings, startPair } from "@/e2e/support/cluster";
 import { download, sha256 } from "@/e2e/support/content";
 import { drivers } from "@/e2e/support/drivers";
-import { createPrimitive } from "@/e2e/support/fixtures";
+import { createKey, createPrimitive } from "@/e2e/support/fixtures";
 import { psql, startPostgres } from "@/e2e/support/postgres";
 import { QueueClient } from "@/e2e/support/queue";
 import { startRelay } from "@/e2e/support/relay";
@@ -13,6 +13,7 @@ import { newBlobUrl, startS3 } from "@/e2e/support/s3";
 import type { TestServer } from "@/e2e/support/server";
 import { TEST_POSTGRES_URL, TEST_S3_ENDPOINT } from "@/e2e/support/shared-services";
 import { expectError, PATIENTLY } from "@/e2e/support/vitest";
+import { Watcher } from "@/e2e/support/watch";
 
 /** Writes to all seven types through each server, and remembers which writes were answered. */
 async function startLoad(servers: TestServer[]) {
@@ -126,20 +127,30 @@ test.each([
   await expect.poll(async () => (await ok(api.get(path))).size_bytes, PATIENTLY).toBe(0);
 });
 
-test("a long poll gets its job although the notification was lost", async () => {
+test("with every notification lost, polls and watches are only slower", async () => {
   const env = await sharedSettings();
-  const [first, second] = await startPair(onTestFinished, { env });
-  const primitive = await createPrimitive(first.api, "queue");
-  const poll = new QueueClient(second.api, primitive).receive({ wait: "30s" });
-  await sleep(500);
-  const ended = await psql(
-    env.PRIMITIVES_DATABASE_URL,
-    `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
-      WHERE datname = current_database() AND query ILIKE 'listen%'`,
+  const database = env.PRIMITIVES_DATABASE_URL;
+  await psql(
+    database,
+    `ALTER DATABASE ${new URL(database).pathname.slice(1)} SET search_path = public, pg_catalog`,
+    "CREATE TABLE lost (topics text)",
+    "CREATE FUNCTION pg_notify(text, text) RETURNS void AS 'INSERT INTO lost VALUES ($2)' LANGUAGE sql",
   );
-  expect(ended).toBe("t\nt\n");
-  await recovery(() => new QueueClient(first.api, primitive).post("send", { jobs: [{ body: 1 }] }));
+  const [{ api: a }, { api: b }] = await startPair(onTestFinished, { env });
+  const primitive = await createPrimitive(a, "queue");
+  const key = await createKey(a, { group: "default" });
+  const watcher = await Watcher.open(b.as(key.key), `${primitive.path}/watch`);
+  const poll = new QueueClient(b, primitive).receive({ wait: "30s" });
+  await sleep(500);
+  await new QueueClient(a, primitive).send({ body: 1 });
+  expect(await watcher.next()).toMatchObject({ action: "queue.send" });
   expect(await poll).toMatchObject([{ body: 1 }]);
+
+  await ok(a.delete(`/v1/api-keys/${key.id}`));
+  let event = await watcher.next();
+  while (event?.action) event = await watcher.next();
+  expect(event).toMatchObject({ error: { code: "unauthorized" } });
+  expect(Number(await psql(database, "SELECT count(*) FROM lost"))).toBeGreaterThan(0);
 });
 
 test.each([
