@@ -4,7 +4,7 @@ import { type Client, listAll, ok } from "@/e2e/support/client";
 import { createGroup, createKey, createPrimitive, fork, snapshot } from "@/e2e/support/fixtures";
 import { expectError, expectUnchanged, PATIENTLY, ULID, useServer } from "@/e2e/support/vitest";
 
-const { api } = await useServer();
+const { api, members } = await useServer();
 
 const INVALID = "400 invalid_request";
 const MISSING = "404 not_found";
@@ -166,6 +166,8 @@ describe("fork", () => {
 });
 
 test("a fifth export at once is 429, until a download ends", async () => {
+  // Each server counts its own.
+  const { api } = members[0]!;
   const { path } = await newStore();
   // More than the socket's buffers hold, so that an unread download stays in progress.
   const items = Array.from({ length: 24 }, (_, key) => ({ key: `${key}`, value: "x".repeat(1e6) }));

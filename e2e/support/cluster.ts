@@ -40,7 +40,8 @@ export class TestCluster extends TestServer {
     this.settings ??= { ...(await sharedSettings()), ...this.options.env };
     await Promise.all(this.servers.map((server) => server.start({ ...this.settings, ...env })));
     let turn = 0;
-    this.proxy ??= await startProxy((incoming, outgoing) =>
+    this.proxy?.close();
+    this.proxy = await startProxy((incoming, outgoing) =>
       forward(incoming, outgoing, this.servers[turn++ % 2]!.url),
     );
     this.url = this.proxy.url;
@@ -50,6 +51,7 @@ export class TestCluster extends TestServer {
 
   override async stop(signal?: NodeJS.Signals): Promise<number | null> {
     const [first, second] = await Promise.all(this.servers.map((server) => server.stop(signal)));
+    this.proxy?.stopListening();
     return first || (second ?? null);
   }
 

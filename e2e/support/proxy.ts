@@ -5,6 +5,8 @@ import { pipeline } from "node:stream";
 
 /** Limits are for the servers behind to enforce. */
 const OPTIONS = { maxHeaderSize: 2 ** 20 };
+/** Unlike `flushHeaders`, writing this keeps the bytes of a header that is not ASCII. */
+const HEADERS_NOW = Buffer.alloc(0);
 
 export function badGateway(outgoing: ServerResponse): void {
   if (outgoing.headersSent) outgoing.destroy();
@@ -21,14 +23,14 @@ export function forward(
   const { method, url: path, headers } = incoming;
   const upstream = request(target, { ...OPTIONS, method, path, headers }, (answer) => {
     if (losesAnswer()) return void outgoing.destroy();
-    outgoing.writeHead(answer.statusCode as number, answer.headers).flushHeaders();
+    outgoing.writeHead(answer.statusCode as number, answer.headers).write(HEADERS_NOW);
     pipeline(answer, outgoing, () => {});
   });
   upstream.on("continue", () => outgoing.writeContinue());
   upstream.on("error", () => outgoing.headersSent || badGateway(outgoing));
   outgoing.on("close", () => upstream.destroy());
   incoming.pipe(upstream);
-  if (headers["content-length"] || headers["transfer-encoding"]) upstream.flushHeaders();
+  if (headers["content-length"] || headers["transfer-encoding"]) upstream.write(HEADERS_NOW);
 }
 
 export async function startProxy(
@@ -39,6 +41,7 @@ export async function startProxy(
   return {
     url: `http://127.0.0.1:${(proxy.address() as AddressInfo).port}`,
     cutConnections: () => proxy.closeAllConnections(),
+    stopListening: () => void proxy.close(),
     close: () => proxy.close().closeAllConnections(),
   };
 }

@@ -66,7 +66,7 @@ export async function restore(target: Target, archive: Archive): Promise<Workspa
   const { store } = target;
   const { manifest, entries } = archive;
   await store.read(requireEmpty);
-  await claimBlobPlace(target as App);
+  await claimBlobPlace(target);
 
   let entry = (await entries.next()).value;
   for (; entry; entry = (await entries.next()).value) {

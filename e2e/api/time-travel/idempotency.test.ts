@@ -277,7 +277,8 @@ test("calls that a kill cut off are applied exactly once when they are sent agai
   await server.restart("SIGKILL");
   for (const [index, first] of (await Promise.all(attempts)).entries()) {
     const again = await ok(send(index));
-    if (first) expect(again).toEqual(first.body);
+    // A proxy answers for a server that has gone.
+    if (first && first.status !== 502) expect(again).toEqual(first.body);
   }
   expect(await ok(server.api.get(`${store.path}/keys/n`))).toMatchObject({ value: 100 });
   expect(

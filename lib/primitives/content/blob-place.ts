@@ -1,4 +1,4 @@
-import { writeFile } from "node:fs/promises";
+import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { StartupError } from "@/lib/core/errors";
@@ -8,15 +8,17 @@ import { cannotUseBlobs } from "@/lib/store/blobs/open-blobs";
 import { insertBlobPlace, markBlobPlace, selectBlobPlace } from "@/lib/store/queries/blobs";
 import type { App } from "@/lib/workspace/app";
 
+type Storage = Pick<App, "store" | "blobs" | "tempDir">;
+
 async function readMarker(blobs: BlobStore): Promise<string | undefined> {
   const size = await blobs.size(MARKER);
   return size ? text(blobs.read(MARKER, { start: 0, end: size - 1 })) : undefined;
 }
 
-async function writeMarker({ blobs, tempDir }: App, id: string): Promise<string> {
+async function writeMarker({ blobs, tempDir }: Storage, id: string): Promise<string> {
   const file = join(tempDir, MARKER);
   await writeFile(file, id);
-  await blobs.put(MARKER, file);
+  await blobs.put(MARKER, file).finally(() => rm(file, { force: true }));
   return id;
 }
 
@@ -25,7 +27,7 @@ async function writeMarker({ blobs, tempDir }: App, id: string): Promise<string>
  * Servers with different places would miss each other's blobs, and workspaces that shared one
  * would remove each other's.
  */
-export async function claimBlobPlace(app: App): Promise<void> {
+export async function claimBlobPlace(app: Storage): Promise<void> {
   const { store, blobs } = app;
   const { id, is_marked } = await store.write(async (tx) => {
     const known = await tx.one(selectBlobPlace, undefined);

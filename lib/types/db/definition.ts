@@ -3,7 +3,8 @@ import { TYPE_TOOLS } from "@/lib/core/type-tools";
 import type { TypeDefinition } from "@/lib/primitives/type-definition";
 import { removeBranches } from "./branches";
 import { diffDatabase } from "./diff";
-import { exportDatabase, importDatabase } from "./files";
+import { exportDatabase } from "./export";
+import { importDatabase } from "./import";
 import { mergeDatabase } from "./merge";
 
 export const db: TypeDefinition = {

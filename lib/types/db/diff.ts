@@ -11,8 +11,8 @@ import type { Writer } from "@/lib/store/store";
 import { writeAs } from "@/lib/workspace/callers";
 import { cacheKey, fileCache } from "./cache";
 import type { Comparison } from "./engine/protocol";
-import { runJob } from "./files";
 import { readRoot } from "./pages";
+import { runJob } from "./pool";
 
 type Selection = Pick<Comparison, "prefix" | "cursor" | "limit" | "namesOnly">;
 

@@ -1,8 +1,9 @@
 import { join } from "node:path";
+import { ApiError } from "@/lib/core/errors";
 import { MAX_SQL_WORKERS, MAX_SQL_WORKERS_PER_DB, MINUTE_MS } from "@/lib/core/limits";
-import { defineService } from "@/lib/workspace/app";
-import type { Job, Reply } from "./engine/protocol";
-import { WorkerDied, WorkerProcess } from "./worker-process";
+import { type App, defineService } from "@/lib/workspace/app";
+import type { Change, Job, Outcome, Reply } from "./engine/protocol";
+import { explainDeath, WorkerDied, WorkerProcess } from "./worker-process";
 
 const IDLE_LIFETIME_MS = MINUTE_MS;
 
@@ -124,3 +125,19 @@ export const sqlPool = defineService(
   "sql pool",
   (app) => new SqlPool(join(app.workersDir, "sql.worker.js"), app.tempDir),
 );
+
+/** Runs a job that has one outcome, and fails as that does. */
+export async function runJob(
+  app: App,
+  owner: string,
+  job: Job & { timeoutMs: number },
+): Promise<{ json: string; change?: Change }> {
+  const { outcomes, change } = await sqlPool(app)
+    .run(owner, job)
+    .catch((error) => {
+      throw error instanceof WorkerDied ? explainDeath(app, error, job.timeoutMs) : error;
+    });
+  const outcome = outcomes[0] as Outcome;
+  if ("refusal" in outcome) throw new ApiError(outcome.refusal.code, outcome.refusal.message);
+  return { json: outcome.json, change };
+}
