@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { benchServer, type Figure, percentile, progress } from "@/bench/harness";
-import { filledStore, getRequests, keyAt, range, valueFor } from "@/bench/kv-data";
+import { filledStore, getRequests, putRequests, range, valueFor } from "@/bench/kv-data";
 import { tempFolder } from "@/bench/peer";
 import { startPostgres } from "@/bench/postgres";
 import { compareSizes, SMALL } from "@/bench/sizes";
@@ -72,16 +72,11 @@ export default async function postgres(): Promise<Figure[]> {
   );
 
   progress("Puts");
-  const putRequests = indexes.map((index) => ({
-    method: "PUT",
-    path: `${store.path}/keys/${keyAt(index)}`,
-    body: JSON.stringify({ value: valueFor(`new ${index}`) }),
-  }));
   const upsert = `INSERT INTO kv VALUES (${KEY}, '${valueFor("new")}')
     ON CONFLICT (key) DO UPDATE SET value = excluded.value`;
   const puts = await compareLoads(
     "KV put on PostgreSQL",
-    wrkLoad(api, putRequests),
+    wrkLoad(api, putRequests(store, indexes)),
     { name: "pgbench", load: pgbenchLoad(plain, upsert) },
     undefined,
     ROUNDS,

@@ -59,7 +59,7 @@ export function compareLeased(
     return withFile(ctx, "from", readFrom, (earlierFile) =>
       withFile(ctx, "to", readTo, async (file) => {
         const job = { kind: "compare", file, earlierFile, timeoutMs: SQL_DIFF_TIMEOUT_MS } as const;
-        return (await runJob(app, primitive.id, { ...job, ...selection })).json;
+        return (await runJob(app, primitive, { ...job, ...selection })).json;
       }),
     );
   }

@@ -13,7 +13,7 @@ export async function importDatabase({
   path,
 }: ImportJob): Promise<SlicedWork<Draft>> {
   const job = { kind: "inspect", file: path, timeoutMs: MAX_SQL_TIMEOUT_MS } as const;
-  const { change } = await runJob(app, primitive.id, job);
+  const { change } = await runJob(app, primitive, job);
   const commit = new Replica(path).commit(change as Change);
   return async function* (draft) {
     return yield* storeCommit(draft, await readRoot(draft.head), commit);

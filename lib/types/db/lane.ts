@@ -127,7 +127,7 @@ async function runOn(replica: Replica, key: string, group: Group): Promise<Reply
   const [{ ctx }] = group;
   const calls = group.map(({ call }) => call);
   try {
-    return await sqlPool(ctx.app).run(ctx.primitive.id, { kind: "run", file: replica.path, calls });
+    return await sqlPool(ctx.app).run(ctx.primitive, { kind: "run", file: replica.path, calls });
   } catch (error) {
     const cache = fileCache(ctx.app);
     // A file that took no commit is as it was, so a timeout does not cost a rebuild.

@@ -1,5 +1,7 @@
 // A database in the history engine: a root, one record for each page, and the pages' stamps.
 import { sortableNumber } from "@/lib/core/key-order";
+import { KIB } from "@/lib/core/limits";
+import type { NewEntry } from "@/lib/history/head";
 import type { View } from "@/lib/history/view";
 import type { Draft } from "@/lib/primitives/draft";
 import type { Shape } from "./engine/protocol";
@@ -23,6 +25,8 @@ export interface Commit {
   pages(): Iterable<[page: number, content: Buffer]>;
 }
 
+/** Pages are stored many at a time, since on PostgreSQL each step is a round trip. */
+const BYTES_PER_STEP = 256 * KIB;
 const ROOT_KEY = "root";
 const EMPTY: Root = { token: "", pageSize: 0, pageCount: 0 };
 
@@ -63,35 +67,49 @@ export async function readPages(view: View, { first, end }: PageRun): Promise<Bu
   return pages;
 }
 
+function* entriesOf({ token, shape, extents, pages }: Commit): Generator<NewEntry> {
+  for (const [page, body] of pages()) yield { key: pageKey(page), meta: "", body };
+  for (const [extent, meta] of extents) yield { key: extentKey(extent), meta, body: null };
+  const root: Root = { token, pageSize: shape.pageSize, pageCount: shape.pageCount };
+  yield { key: ROOT_KEY, meta: JSON.stringify(root), body: null };
+}
+
+/** The records that a database no longer has once it shrinks to `pageCount`. */
+function* keysPast(pageCount: number, before: Root): Generator<string> {
+  for (let page = pageCount + 1; page <= before.pageCount; page++) yield pageKey(page);
+  for (let extent = extentCount(pageCount); extent < extentCount(before.pageCount); extent++) {
+    yield extentKey(extent);
+  }
+}
+
+function* inSteps<Item>(items: Iterable<Item>, size: number): Generator<Item[]> {
+  const step: Item[] = [];
+  for (const item of items) if (step.push(item) === size) yield step.splice(0);
+  if (step.length > 0) yield step;
+}
+
 /** Puts a commit in place of the database whose root is `before`. It is `SlicedWork`. */
 export async function* storeCommit(
   first: Draft,
   before: Root,
-  { token, shape, extents, pages }: Commit,
+  commit: Commit,
 ): AsyncGenerator<void, Draft, Draft> {
   let draft = first;
+  const { shape } = commit;
   const { pageSize, pageCount } = shape;
   const bytes = shape.isBlank ? 0 : (pageCount - shape.freePages) * pageSize;
   const growth = [shape.tables - draft.totals.items, bytes - draft.totals.bytes] as const;
   if (growth[1] > 0) draft.countStored(...growth);
   else draft.count(...growth);
 
-  for (const [page, content] of pages()) {
-    await draft.head.put(pageKey(page), "", content);
+  const step = Math.ceil(BYTES_PER_STEP / pageSize);
+  for (const entries of inSteps(entriesOf(commit), step)) {
+    await draft.head.putAll(entries);
     draft = yield;
   }
-  for (let page = pageCount + 1; page <= before.pageCount; page++) {
-    await draft.head.delete(pageKey(page));
+  for (const keys of inSteps(keysPast(pageCount, before), step)) {
+    await draft.head.deleteAll(keys);
     draft = yield;
   }
-  for (const [extent, stamps] of extents) {
-    await draft.head.put(extentKey(extent), stamps);
-    draft = yield;
-  }
-  for (let extent = extentCount(pageCount); extent < extentCount(before.pageCount); extent++) {
-    await draft.head.delete(extentKey(extent));
-    draft = yield;
-  }
-  await draft.head.put(ROOT_KEY, JSON.stringify({ token, pageSize, pageCount } satisfies Root));
   return draft;
 }

@@ -1,14 +1,22 @@
 import { join } from "node:path";
 import { ApiError } from "@/lib/core/errors";
-import { MAX_SQL_WORKERS, MAX_SQL_WORKERS_PER_DB, MINUTE_MS } from "@/lib/core/limits";
+import {
+  MAX_SQL_WORKERS,
+  MAX_SQL_WORKERS_PER_DB,
+  MAX_SQL_WORKERS_PER_GROUP,
+  MINUTE_MS,
+} from "@/lib/core/limits";
+import type { PrimitiveRow } from "@/lib/store/schema/primitives";
 import { type App, defineService } from "@/lib/workspace/app";
 import type { Change, Job, Outcome, Reply } from "./engine/protocol";
 import { explainDeath, WorkerDied, WorkerProcess } from "./worker-process";
 
 const IDLE_LIFETIME_MS = MINUTE_MS;
 
+type Owner = Pick<PrimitiveRow, "id" | "group_name">;
+
 interface Waiter {
-  owner: string;
+  owner: Owner;
   job: Job;
   resolve(reply: Reply): void;
   reject(error: unknown): void;
@@ -19,7 +27,7 @@ class SqlPool {
   private readonly workers = new Set<WorkerProcess>();
   /** When each idle worker last finished a job, most recent last. */
   private readonly idle = new Map<WorkerProcess, number>();
-  private readonly owners = new Map<WorkerProcess, string>();
+  private readonly owners = new Map<WorkerProcess, Owner>();
   private readonly waiters = new Set<Waiter>();
   private readonly reaper = setInterval(() => this.endIdle(), IDLE_LIFETIME_MS).unref();
   private starting = false;
@@ -31,7 +39,7 @@ class SqlPool {
   ) {}
 
   /** Runs a job for the primitive `owner`. Rejects with `WorkerDied` if its process ends. */
-  run(owner: string, job: Job): Promise<Reply> {
+  run(owner: Owner, job: Job): Promise<Reply> {
     return new Promise((resolve, reject) => {
       this.waiters.add({ owner, job, resolve, reject });
       this.dispatch();
@@ -54,8 +62,7 @@ class SqlPool {
   private dispatch(): void {
     if (this.stopped) this.failWaiters(new WorkerDied(undefined, "the server is stopping"));
     for (const waiter of this.waiters) {
-      const running = [...this.owners.values()].filter((owner) => owner === waiter.owner);
-      if (running.length >= MAX_SQL_WORKERS_PER_DB) continue;
+      if (this.hasItsShare(waiter.owner)) continue;
       const idle = [...this.idle.keys()];
       const worker = idle.findLast((each) => each.hasOpen(waiter.job.file)) ?? idle.at(-1);
       if (!worker) {
@@ -65,6 +72,15 @@ class SqlPool {
       this.waiters.delete(waiter);
       void this.assign(worker, waiter);
     }
+  }
+
+  /** Slow queries in one database, or in one group, must leave processes for the others. */
+  private hasItsShare({ id, group_name }: Owner): boolean {
+    const inGroup = [...this.owners.values()].filter((owner) => owner.group_name === group_name);
+    const inDatabase = inGroup.filter((owner) => owner.id === id);
+    return (
+      inGroup.length >= MAX_SQL_WORKERS_PER_GROUP || inDatabase.length >= MAX_SQL_WORKERS_PER_DB
+    );
   }
 
   private async assign(worker: WorkerProcess, waiter: Waiter): Promise<void> {
@@ -129,7 +145,7 @@ export const sqlPool = defineService(
 /** Runs a job that has one outcome, and fails as that does. */
 export async function runJob(
   app: App,
-  owner: string,
+  owner: Owner,
   job: Job & { timeoutMs: number },
 ): Promise<{ json: string; change?: Change }> {
   const { outcomes, change } = await sqlPool(app)
