@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ok } from "@/e2e/support/client";
+import { createGroup } from "@/e2e/support/fixtures";
 import { createDatabase, ENDLESS, procFile, workerPids } from "@/e2e/support/sql";
 import { expectError, ownServer, PATIENTLY } from "@/e2e/support/vitest";
 import { MAX_DB_CACHE_FILES, MAX_SQL_WORKERS } from "@/lib/core/limits";
@@ -37,21 +38,28 @@ test("a call that eats memory is stopped", async () => {
   expect(await db.value("SELECT a FROM t")).toBe(1);
 });
 
-test("endless calls on many branches leave room for other databases", async () => {
-  const server = await ownServer().start();
-  const [busy, calm] = [await createDatabase(server.api), await createDatabase(server.api, SEED)];
-  let ended = 0;
-  for (let n = 0; n < MAX_SQL_WORKERS; n++) {
-    const branch = await busy.branchOff(`b${n}`);
-    branch.query(SPIN, [], { timeout: "5m" }).then(
-      () => ended++,
-      () => {},
-    );
-  }
-  await untilSpinning(server);
-  await ok(calm.query("INSERT INTO t VALUES (2)"));
-  expect(ended).toBe(0);
-});
+test.each(["branches", "databases"])(
+  "endless calls on many %s leave room for others",
+  async (kind) => {
+    const server = await ownServer().start();
+    const busy = await createDatabase(server.api);
+    const calmGroup = kind === "branches" ? "default" : await createGroup(server.api);
+    const calm = await createDatabase(server.api, SEED, calmGroup);
+    let ended = 0;
+    for (let n = 0; n < MAX_SQL_WORKERS; n++) {
+      const target = await (kind === "branches"
+        ? busy.branchOff(`b${n}`)
+        : createDatabase(server.api));
+      target.query(SPIN, [], { timeout: "5m" }).then(
+        () => ended++,
+        () => {},
+      );
+    }
+    await untilSpinning(server);
+    await ok(calm.query("INSERT INTO t VALUES (2)"));
+    expect(ended).toBe(0);
+  },
+);
 
 test.each(["SIGKILL", "SIGTERM"] as const)(
   "after %s no worker is left, and answered writes are",
