@@ -63,6 +63,25 @@ export function writeData<T>(
   );
 }
 
+export async function openDraft(
+  tx: Writer,
+  { app, primitive, branch }: PrimitiveContext,
+): Promise<Draft> {
+  return await Draft.open(
+    tx,
+    app,
+    requireUnpaused(await loadForWriting(tx, app, primitive.id, branch)),
+  );
+}
+
+export function recordChange(
+  { tx, primitive }: Draft,
+  ctx: PrimitiveContext,
+  { targets, covers, status }: Change,
+): Promise<void> {
+  return recordAudit(tx, ctx, { primitive, changesData: true, targets, covers, status });
+}
+
 /** `writeData` inside a write that is already open, and whose turn has come. */
 export async function applyWrite<T>(
   tx: Writer,
@@ -70,15 +89,12 @@ export async function applyWrite<T>(
   change: Change | ((result: T) => Change | undefined),
   work: (draft: Draft) => Promise<T>,
 ): Promise<T> {
-  const primitive = requireUnpaused(
-    await loadForWriting(tx, ctx.app, ctx.primitive.id, ctx.branch),
-  );
-  const draft = await Draft.open(tx, ctx.app, primitive);
+  const draft = await openDraft(tx, ctx);
   const result = await work(draft);
   const made = typeof change === "function" ? change(result) : change;
   if (made) {
     await draft.save();
-    await recordAudit(tx, ctx, { primitive, changesData: true, ...made });
+    await recordChange(draft, ctx, made);
   }
   return result;
 }

@@ -51,8 +51,8 @@ export class Draft {
 
   /** Changes the totals for something newly stored, and fails with 429 if a cap forbids it. */
   countStored(items: number, bytes: number): void {
+    requireRoom(this.room, this.totals.bytes + bytes - this.primitive.size_bytes);
     this.count(items, bytes);
-    requireRoom(this.room, this.totals.bytes - this.primitive.size_bytes);
   }
 
   save(): Promise<PrimitiveRow> {

@@ -75,9 +75,12 @@ function expiryKey(item: Item | undefined): string | undefined {
   return EXPIRY_PREFIX + sortableNumber(item.expires_at) + item.key;
 }
 
-function slotOf<Attrs>(key: string, found: Value | undefined, now: number): Slot<Attrs> {
-  const stored = found && decodeItem<Attrs>(key, found.meta, found.body);
+function slotWith<Attrs>(key: string, stored: Item<Attrs> | undefined, now: number): Slot<Attrs> {
   return { key, stored, live: stored && isLive(stored, now) ? stored : undefined };
+}
+
+function slotOf<Attrs>(key: string, found: Value | undefined, now: number): Slot<Attrs> {
+  return slotWith(key, found && decodeItem<Attrs>(key, found.meta, found.body), now);
 }
 
 export async function readSlot<Attrs>(
@@ -128,7 +131,7 @@ export function findSlots<Attrs>(
   return readSlots(draft.head, [...new Set(keys)], draft.now, part);
 }
 
-/** The slot of a live item that has just been read or written. */
+/** The slot of a live item that has just been read. */
 export function slotHolding<Attrs>(item: Item<Attrs>): Slot<Attrs> {
   return { key: item.key, stored: item, live: item };
 }
@@ -184,12 +187,17 @@ export function requireVersion(
 
 /** Changes to many items, which reach the store together. Until `apply`, reads do not see them. */
 export class ItemChanges {
-  /** The last word on each record: its new value, or just its key if it goes. */
-  private readonly records = new Map<string, NewEntry | string>();
+  private readonly changed = new Map<string, { before?: Item; after?: Item }>();
 
-  constructor(private readonly draft: Draft) {}
+  constructor(readonly draft: Draft) {}
 
-  /** Stores an item under a new version. The slot is out of date afterwards. */
+  /** The slot as these changes have left it. */
+  latest<Attrs>(slot: Slot<Attrs>): Slot<Attrs> {
+    const change = this.changed.get(slot.key);
+    return change ? slotWith(slot.key, change.after as Item<Attrs>, this.draft.now) : slot;
+  }
+
+  /** Stores an item under a new version. If a cap forbids that, nothing changes. */
   put<Attrs>(
     { key, stored, live }: Slot,
     { size, expires_at, attrs, body, blob }: ItemContent<Attrs>,
@@ -203,14 +211,8 @@ export class ItemChanges {
     const updated_at = imported?.updated_at ?? now;
     draft.reserveVersion(version);
     const item = { key, version, created_at, updated_at, expires_at, size, attrs, body, blob };
-    this.write({ key: ITEM_PREFIX + key, meta: encodeMeta(item), body, blob });
-
-    const oldExpiry = expiryKey(stored);
-    const newExpiry = expiryKey(item);
-    if (oldExpiry === newExpiry) return item;
-    if (oldExpiry) this.erase(oldExpiry);
-    if (newExpiry) this.write({ key: newExpiry, meta: "", body: null });
     if (expires_at !== null) totals.dueAt = Math.min(expires_at, totals.dueAt ?? expires_at);
+    this.note(key, stored, item);
     return item;
   }
 
@@ -218,29 +220,31 @@ export class ItemChanges {
   remove({ key, stored, live }: Slot): boolean {
     if (!stored) return false;
     this.draft.count(-1, -stored.size);
-    this.erase(ITEM_PREFIX + key);
-    const expiry = expiryKey(stored);
-    if (expiry) this.erase(expiry);
+    this.note(key, stored, undefined);
     return live !== undefined;
   }
 
   async apply(): Promise<void> {
     const erased: string[] = [];
     const written: NewEntry[] = [];
-    for (const record of this.records.values()) {
-      if (typeof record === "string") erased.push(record);
-      else written.push(record);
+    for (const [name, { before, after }] of this.changed) {
+      const key = ITEM_PREFIX + name;
+      if (after) written.push({ key, meta: encodeMeta(after), body: after.body, blob: after.blob });
+      else erased.push(key);
+      const oldExpiry = expiryKey(before);
+      const newExpiry = expiryKey(after);
+      if (oldExpiry === newExpiry) continue;
+      if (oldExpiry) erased.push(oldExpiry);
+      if (newExpiry) written.push({ key: newExpiry, meta: "", body: null });
     }
     if (erased.length > 0) await this.draft.head.deleteAll(erased);
     if (written.length > 0) await this.draft.head.putAll(written);
   }
 
-  private write(entry: NewEntry): void {
-    this.records.set(entry.key, entry);
-  }
-
-  private erase(key: string): void {
-    this.records.set(key, key);
+  private note(key: string, before: Item | undefined, after: Item | undefined): void {
+    const earlier = this.changed.get(key);
+    if (earlier) earlier.after = after;
+    else this.changed.set(key, { before, after });
   }
 }
 

@@ -34,7 +34,8 @@ export class NodeIncoming implements Incoming {
   signal(): AbortSignal {
     if (this.response.closed) return AbortSignal.abort();
     const controller = new AbortController();
-    this.response.once("close", () => controller.abort());
+    const { response } = this;
+    response.once("close", () => response.writableFinished || controller.abort());
     return controller.signal;
   }
 }

@@ -1,10 +1,8 @@
 import { keyAfter } from "@/lib/core/key-order";
 import { writeData } from "@/lib/primitives/data";
-import type { Draft } from "@/lib/primitives/draft";
+import { type ItemWrite, writeItem } from "@/lib/primitives/item-writes";
 import {
-  findSlot,
   findSlots,
-  removeItem,
   removeItems,
   requireVersion,
   slotHolding,
@@ -15,14 +13,14 @@ import type { PrimitiveContext } from "@/lib/primitives/rows";
 
 const KEYS_PER_STEP = 200;
 
-export async function applyDelete(
-  draft: Draft,
-  key: string,
-  ifVersion?: number | null,
-): Promise<boolean> {
-  const slot = await findSlot(draft, key);
-  requireVersion(slot, ifVersion, "key");
-  return removeItem(draft, slot);
+export function deleting(key: string, ifVersion?: number | null): ItemWrite<{ deleted: boolean }> {
+  return {
+    key,
+    make(slot, changes) {
+      requireVersion(slot, ifVersion, "key");
+      return { deleted: changes.remove(slot) };
+    },
+  };
 }
 
 export function deleteKey(
@@ -30,9 +28,7 @@ export function deleteKey(
   key: string,
   ifVersion?: number,
 ): Promise<{ deleted: boolean }> {
-  return writeData(ctx, { targets: [key] }, async (draft) => ({
-    deleted: await applyDelete(draft, key, ifVersion),
-  }));
+  return writeItem(ctx, deleting(key, ifVersion));
 }
 
 export function deleteKeys(ctx: PrimitiveContext, keys: string[]): Promise<{ deleted: number }> {

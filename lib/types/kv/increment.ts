@@ -1,15 +1,13 @@
 import { ApiError, quote } from "@/lib/core/errors";
-import { writeData } from "@/lib/primitives/data";
-import type { Draft } from "@/lib/primitives/draft";
-import { findSlot, putItem } from "@/lib/primitives/items";
+import { type ItemWrite, writeItem } from "@/lib/primitives/item-writes";
+import type { ItemChanges, Slot } from "@/lib/primitives/items";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
 import { contentOf, describeEntry } from "./entries";
 import { fitsInt64, parseInt64 } from "./int64";
 import type { Increment, KvEntry } from "./schemas";
 
-export async function applyIncrement(draft: Draft, input: Increment): Promise<KvEntry> {
+function increment(slot: Slot, changes: ItemChanges, input: Increment): KvEntry {
   const { key, by } = input;
-  const slot = await findSlot(draft, key, "whole");
   const stored = slot.live ? slot.live.body : "0";
   const current = typeof stored === "string" ? parseInt64(stored) : undefined;
   if (current === undefined) {
@@ -19,10 +17,18 @@ export async function applyIncrement(draft: Draft, input: Increment): Promise<Kv
     throw new ApiError("invalid_request", `by: key ${quote(key)} would overflow 64 bits`);
   }
   const ttl = input.ttl ?? (slot.live ? undefined : input.ttl_if_new);
-  const expiresAt = ttl ? draft.now + ttl : (slot.live?.expires_at ?? null);
-  return describeEntry(await putItem(draft, slot, contentOf(key, String(current + by), expiresAt)));
+  const expiresAt = ttl ? changes.draft.now + ttl : (slot.live?.expires_at ?? null);
+  return describeEntry(changes.put(slot, contentOf(key, String(current + by), expiresAt)));
+}
+
+export function incrementing(input: Increment): ItemWrite<KvEntry> {
+  return {
+    key: input.key,
+    part: "whole",
+    make: (slot, changes) => increment(slot, changes, input),
+  };
 }
 
 export function incrementKey(ctx: PrimitiveContext, input: Increment): Promise<KvEntry> {
-  return writeData(ctx, { targets: [input.key] }, (draft) => applyIncrement(draft, input));
+  return writeItem(ctx, incrementing(input));
 }

@@ -33,6 +33,9 @@ export const KvEntry = z.object({
 });
 export type KvEntry = z.infer<typeof KvEntry>;
 
+export const KvEntries = z.object({ data: z.array(KvEntry) });
+export type KvEntries = z.infer<typeof KvEntries>;
+
 export const KvPage = z.object({
   data: z.array(KvEntry),
   prefixes: z.array(z.string()).optional(),

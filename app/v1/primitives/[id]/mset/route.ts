@@ -1,7 +1,6 @@
-import { z } from "zod";
 import { dataCall } from "@/lib/api/access";
 import { route } from "@/lib/api/route";
-import { KvEntry, SetKeys } from "@/lib/types/kv/schemas";
+import { KvEntries, SetKeys } from "@/lib/types/kv/schemas";
 import { setKeys } from "@/lib/types/kv/write";
 
 export const POST = route({
@@ -10,6 +9,6 @@ export const POST = route({
   operation: "kv.mset",
   access: dataCall("kv", "kv_set"),
   body: SetKeys,
-  response: z.object({ data: z.array(KvEntry) }),
+  response: KvEntries,
   handle: (ctx, { body }) => setKeys(ctx, body),
 });
