@@ -2,15 +2,17 @@ import { z } from "zod";
 import { ApiError, quote } from "@/lib/core/errors";
 import { key, refuse } from "@/lib/core/fields";
 import { parseJson, type RawJson } from "@/lib/core/json";
-import { MAX_KV_VALUE_BYTES } from "@/lib/core/limits";
+import { KIB, MAX_KV_VALUE_BYTES } from "@/lib/core/limits";
 import type { Draft } from "@/lib/primitives/draft";
 import { importedTimes, parseRow } from "@/lib/primitives/import-rows";
-import { findSlot, putItem } from "@/lib/primitives/items";
+import { findSlots, ItemChanges } from "@/lib/primitives/items";
 import type { SlicedWork } from "@/lib/primitives/large-write";
 import type { ImportJob } from "@/lib/primitives/type-definition";
 import { UploadedFile } from "@/lib/store/sqlite/uploaded-file";
 import { contentOf } from "./entries";
 
+const ROWS_PER_STEP = 100;
+const BYTES_PER_STEP = 256 * KIB;
 const VALUE = new Set(["value"]);
 /** Far above any real counter, and far enough below 2^53 for counting to go on. */
 const MAX_VERSION = 2 ** 48;
@@ -35,7 +37,7 @@ const Row = z
     expires_at: z.int().nullish(),
     ...importedTimes,
   })
-  .transform(({ value, encoding, ...row }, context) => {
+  .transform(({ key, value, encoding, version, expires_at, created_at, updated_at }, context) => {
     const isText = typeof value === "string";
     if (encoding && isText !== (encoding === "json")) {
       return refuse(
@@ -44,10 +46,54 @@ const Row = z
       );
     }
     return {
-      ...row,
+      key,
+      version,
+      expires_at,
+      created_at,
+      updated_at,
       body: isText ? (compactJson(value) ?? refuse(context, "value: must be valid JSON")) : value,
     };
   });
+
+type NumberedRow = z.output<typeof Row> & { position: number };
+
+/** Checked rows, a few milliseconds' work at a time. */
+function* inSteps(rows: Iterable<unknown>): Generator<NumberedRow[]> {
+  let step: NumberedRow[] = [];
+  let [position, bytes] = [0, 0];
+  for (const found of rows) {
+    const row = parseRow(Row, found, "kv", ++position);
+    bytes += row.body.length;
+    if (step.push(Object.assign(row, { position })) < ROWS_PER_STEP && bytes < BYTES_PER_STEP)
+      continue;
+    yield step;
+    [step, bytes] = [[], 0];
+  }
+  yield step;
+}
+
+async function storeRows(draft: Draft, rows: NumberedRow[], versionBase: number): Promise<void> {
+  const live = rows.filter(({ expires_at }) => (expires_at ?? Infinity) > draft.now);
+  const slots = await findSlots(
+    draft,
+    live.map(({ key }) => key),
+  );
+  const free = new Map(slots.map((slot) => [slot.key, slot]));
+  const changes = new ItemChanges(draft);
+  for (const { key, body, version, expires_at = null, created_at, updated_at, position } of live) {
+    const slot = free.get(key);
+    if (!slot || slot.live) {
+      throw new ApiError(
+        "invalid_request",
+        `row ${position} of "kv": key ${quote(key)} is there twice`,
+      );
+    }
+    free.delete(key);
+    const stamps = { created_at, updated_at, version: version ? versionBase + version : undefined };
+    changes.put(slot, contentOf(key, body, expires_at), stamps);
+  }
+  await changes.apply();
+}
 
 export async function importKv({ path }: ImportJob): Promise<SlicedWork<Draft>> {
   return async function* (first) {
@@ -61,27 +107,9 @@ export async function importKv({ path }: ImportJob): Promise<SlicedWork<Draft>> 
         optional: ["encoding", "version", "expires_at", "created_at", "updated_at"],
         maxValueBytes: MAX_KV_VALUE_BYTES,
       });
-      let [draft, position] = [first, 0];
-      for (const found of rows()) {
-        const {
-          key,
-          body,
-          version,
-          expires_at = null,
-          ...times
-        } = parseRow(Row, found, "kv", ++position);
-        if (expires_at === null || expires_at > draft.now) {
-          const slot = await findSlot(draft, key);
-          if (slot.live)
-            throw new ApiError(
-              "invalid_request",
-              `row ${position} of "kv": key ${quote(key)} is there twice`,
-            );
-          await putItem(draft, slot, contentOf(key, body, expires_at), {
-            ...times,
-            version: version ? versionBase + version : undefined,
-          });
-        }
+      let draft = first;
+      for (const step of inSteps(rows())) {
+        await storeRows(draft, step, versionBase);
         draft = yield;
       }
       return draft;
