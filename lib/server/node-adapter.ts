@@ -4,6 +4,9 @@ import type { Incoming } from "@/lib/api/definition";
 import type { Reply } from "@/lib/api/reply";
 import type { App } from "@/lib/workspace/app";
 
+/** Made once, since the default reason captures a stack. */
+const CALL_ENDED = new DOMException("the call has ended", "AbortError");
+
 export class NodeIncoming implements Incoming {
   readonly method: string;
   readonly headers: Incoming["headers"];
@@ -34,8 +37,7 @@ export class NodeIncoming implements Incoming {
   signal(): AbortSignal {
     if (this.response.closed) return AbortSignal.abort();
     const controller = new AbortController();
-    const { response } = this;
-    response.once("close", () => response.writableFinished || controller.abort());
+    this.response.once("close", () => controller.abort(CALL_ENDED));
     return controller.signal;
   }
 }

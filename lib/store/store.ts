@@ -70,7 +70,9 @@ export interface Lock {
 
 /** The other servers of a shared store. */
 export interface Peers {
-  count(): Promise<number>;
+  /** Lets the others count this server among those with a trait. It can have one. */
+  declare(trait: string): Promise<void>;
+  count(trait?: string): Promise<number>;
   /** This server must not be holding the name, or waiting for it. */
   lock(name: string): Promise<Lock>;
   /** Gives nothing if another server holds the name. */
