@@ -46,10 +46,12 @@ async function main(): Promise<void> {
   app.log.info("stopped");
 }
 
-try {
-  await main();
-  process.exit(0);
-} catch (error) {
+function fail(error: unknown): never {
   console.error(error instanceof StartupError ? error.message : error);
   process.exit(1);
 }
+
+// Next.js, once loaded, would log these and carry on. A failed sync must end the process.
+process.on("uncaughtException", fail);
+await main().catch(fail);
+process.exit(0);
