@@ -41,7 +41,7 @@ export const WRITES: Record<PrimitiveType, Write> = {
   async queue(api, path, name) {
     const jobs = [
       { body: name, dedup_key: name },
-      { body: name.repeat(1000), priority: 3 },
+      { body: name.padEnd(2100, "."), priority: 3 },
     ];
     await ok(api.post(`${path}/queues/work/send`, { jobs }));
   },

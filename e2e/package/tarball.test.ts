@@ -1,16 +1,20 @@
-import { readdirSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
 import { join } from "node:path";
 import { chromium } from "@playwright/test";
+import { build } from "esbuild";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { chromiumOptions } from "@/e2e/support/chromium";
 import { ok } from "@/e2e/support/client";
 import { installPackage, runIn } from "@/e2e/support/installed";
 import { ROOT, TestServer } from "@/e2e/support/server";
 import { PATIENTLY } from "@/e2e/support/vitest";
+import { dependencies } from "@/package.json";
 
 const server = new TestServer({ installedIn: "project" });
 const project = join(server.folder, "project");
 const home = join(server.folder, "home");
+const scratch = join(server.folder, "scratch");
 let installed: string[];
 
 function filesWithTimes(): string[] {
@@ -41,6 +45,7 @@ export const misspelt = () => kv.set("n", 1, { ifVersion: 1 });
 
 beforeAll(async () => {
   await installPackage(project);
+  mkdirSync(scratch);
   writeFileSync(join(project, "use.js"), USE);
   installed = filesWithTimes();
   await server.start({
@@ -82,6 +87,37 @@ test("npx runs the CLI", async () => {
   );
 });
 
+test("it backs up, restores and checks, and serves metrics", async () => {
+  const cli = (...args: string[]) => runIn(project, "npx", "--no", "primitives", ...args);
+  const [file, folder] = [join(scratch, "backup.tar"), join(scratch, "restored")];
+  await cli("backup", file, "--url", server.url, "--key", server.accountKey);
+  await cli("restore", file, "--data", folder);
+  expect(await cli("check", "--data", folder)).toContain("No faults. Primitives checked: 4.");
+  expect((await server.api.get("/metrics")).text).toContain("primitives_primitives 4");
+});
+
+test("it has what is loaded only for PostgreSQL or S3", async () => {
+  const own = join(project, "node_modules/primitives");
+  const filesIn = (root: string, folder: string) =>
+    readdirSync(join(root, folder), { recursive: true });
+  expect(filesIn(own, "drizzle")).toEqual(filesIn(ROOT, "drizzle"));
+  const { metafile } = await build({
+    entryPoints: [join(own, "dist/*.js")],
+    bundle: true,
+    packages: "external",
+    platform: "node",
+    format: "esm",
+    outdir: scratch,
+    write: false,
+    metafile: true,
+  });
+  const imported = Object.values(metafile.outputs)
+    .flatMap(({ imports }) => imports.map(({ path }) => /^(@[^/]+\/)?[^/]+/.exec(path)![0]))
+    .filter((name) => !isBuiltin(name));
+  expect(imported).toEqual(expect.arrayContaining(["pg", "@aws-sdk/client-s3"]));
+  expect(imported.filter((name) => !(name in dependencies))).toEqual([]);
+});
+
 test("the console works in a browser", async () => {
   const { id } = await ok(
     server.api.post("/v1/primitives", { type: "kv", name: "shown", group: "default" }),
@@ -106,5 +142,5 @@ test("it has written only to its data folder", async () => {
   expect(await server.stop()).toBe(0);
   expect(server.stderr).not.toMatch(/error|warn/i);
   expect(filesWithTimes()).toEqual(installed);
-  expect(readdirSync(server.folder).sort()).toEqual(["data", "project"]);
+  expect(readdirSync(server.folder).sort()).toEqual(["data", "project", "scratch"]);
 });
