@@ -14,6 +14,9 @@ import { hashSecret } from "./callers";
 import { addGroup } from "./groups";
 import { announceAccessChange } from "./signals";
 
+/** The trait of a server that has `PRIMITIVES_ACCOUNT_KEY` set. */
+const HAS_KEY = "with an account key";
+
 export async function hasWorkspace(store: Store): Promise<boolean> {
   return (await store.read((tx) => tx.load(workspaceCell, WORKSPACE_ID))) !== undefined;
 }
@@ -45,12 +48,12 @@ export function openWorkspace(app: App): Promise<void> {
   });
 }
 
-async function adoptEnvironmentKey(tx: Writer, app: App, hasPeers: boolean): Promise<void> {
+async function adoptEnvironmentKey(tx: Writer, app: App): Promise<void> {
   const { environmentKey } = app;
   const hash = environmentKey ? hashSecret(environmentKey) : "";
   const revoked = await tx.run(deleteOtherEnvironmentKeys, { hash });
   if (revoked > 0) announceAccessChange(tx, app);
-  if (revoked > 0 && hasPeers && !environmentKey) {
+  if (revoked > 0 && !environmentKey && (await app.store.peers?.count(HAS_KEY))) {
     throw new StartupError(
       "The servers that are running have PRIMITIVES_ACCOUNT_KEY set. Set it here too, or stop them first.",
     );
@@ -68,9 +71,9 @@ async function adoptEnvironmentKey(tx: Writer, app: App, hasPeers: boolean): Pro
 
 /** Makes sure that an account key works. `key` is its secret, if it had to be made. */
 export async function ensureAccountKey(app: App): Promise<{ id: string; key?: string }> {
-  const hasPeers = Boolean(await app.store.peers?.count());
+  if (app.environmentKey) await app.store.peers?.declare(HAS_KEY);
   return app.store.write(async (tx) => {
-    await adoptEnvironmentKey(tx, app, hasPeers);
+    await adoptEnvironmentKey(tx, app);
     const usable = await tx.one(selectUsableAccountKeys, { now: app.now() });
     return usable ?? addApiKey(tx, { name: "owner", account: true }, app.now());
   });
