@@ -1,14 +1,15 @@
 import { keyAfter } from "@/lib/core/key-order";
+import { Pace } from "@/lib/core/pace";
 import { encodeCursor, type Page, takePage } from "@/lib/core/pages";
 import { freeze } from "@/lib/history/heads";
 import { loadLine, type Point, publishedPoint } from "@/lib/history/lines";
 import { type View, viewAt } from "@/lib/history/view";
-import { getItem, type Item } from "@/lib/primitives/items";
+import type { Item } from "@/lib/primitives/items";
 import { loadPrimitive, type PrimitiveContext } from "@/lib/primitives/rows";
 import { pinOfRef } from "@/lib/primitives/snapshots";
 import { typeNamed } from "@/lib/primitives/type-definition";
 import type { Reader, Writer } from "@/lib/store/store";
-import { isSameItem, touchedItems } from "./compare";
+import { isSameItem, MAX_KEYS_PER_FETCH, readVersions, touchedItems } from "./compare";
 import { whereForkBegan } from "./fork-bases";
 import type { Difference, ReadDiff } from "./schemas";
 
@@ -39,12 +40,13 @@ export function differenceOf<T>(
 }
 
 export interface Differences<T> {
-  /** In key order, from `start` on. */
+  /** In key order, from `start` on. `expect` is how many the caller will take. */
   find(
     from: View,
     to: View,
     range: { prefix?: string; start?: string },
     now: number,
+    expect: number,
   ): AsyncIterable<Difference<T>>;
   bytesOf(found: T): number;
   describe(found: T): unknown;
@@ -60,7 +62,7 @@ export function diffInOneRead<T>(
     const before = viewAt(tx, await pointOfSide(tx, primitive.id, from));
     const after = viewAt(tx, await pointOfSide(tx, primitive.id, to));
     const range = { prefix, start: cursor && keyAfter(cursor) };
-    const { data, next_cursor } = await takePage(find(before, after, range, app.now()), {
+    const { data, next_cursor } = await takePage(find(before, after, range, app.now(), limit + 1), {
       limit,
       cursorOf: ({ key }) => encodeCursor(key),
       bytesOf: ({ before, after }) => (before ? bytesOf(before) : 0) + (after ? bytesOf(after) : 0),
@@ -79,13 +81,18 @@ export function diffOfItems<Attrs>(
   describe: (item: Item<Attrs>) => unknown,
 ): (ctx: PrimitiveContext, query: ReadDiff) => Promise<Page<Difference>> {
   const differences: Differences<Item<Attrs>> = {
-    async *find(from, to, range, now) {
-      for await (const key of touchedItems(from, to, range)) {
-        const [before, after] = [
-          await getItem<Attrs>(from, key, now),
-          await getItem<Attrs>(to, key, now),
-        ];
-        if (!isSameItem(before, after)) yield differenceOf(key, before, after);
+    async *find(from, to, { prefix, start }, now, expect) {
+      for (const pace = new Pace(); ; expect = Math.min(expect * 4, MAX_KEYS_PER_FETCH)) {
+        const keys = await touchedItems(from, to, { prefix, start }, expect);
+        for (let done = 0; done < keys.length; await pace.breathe()) {
+          const step = await readVersions<Attrs>([from, to], keys, done, now);
+          for (const [key, before, after] of step) {
+            if (!isSameItem(before, after)) yield differenceOf(key, before, after);
+          }
+          done += step.length;
+        }
+        if (keys.length < expect) return;
+        start = keyAfter(keys.at(-1) as string);
       }
     },
     bytesOf: (item) => item.body?.length ?? 0,

@@ -1,5 +1,4 @@
 import { ApiError, quote, withSubject } from "@/lib/core/errors";
-import { compareKeys, keyAfter } from "@/lib/core/key-order";
 import { Pace } from "@/lib/core/pace";
 import { freeze } from "@/lib/history/heads";
 import type { Point } from "@/lib/history/lines";
@@ -20,12 +19,11 @@ import type { PrimitiveRow } from "@/lib/store/schema/primitives";
 import type { Reader } from "@/lib/store/store";
 import { isAccount, writeAs } from "@/lib/workspace/callers";
 import { exclusively } from "@/lib/workspace/locks";
-import { isSameItem, touchedItems } from "./compare";
 import { mergeBase, recordMerge } from "./fork-bases";
+import { type InTheWay, makePlan, Plan, type Sides } from "./merge-plan";
 import type { Merge, MergeResult } from "./schemas";
 import { keepUndoPoint } from "./undo-points";
 
-const KEYS_PER_FETCH = 4000;
 const CONFLICTS_NAMED = 5;
 
 /** How a type whose data is items takes them from a fork. */
@@ -34,36 +32,7 @@ export interface ItemMerger<Attrs> {
   /** Goes through the type's own write path, so that its counts and indexes stay right. */
   write(draft: Draft, item: Item<Attrs>, fork: View): Promise<unknown>;
   remove(draft: Draft, key: string): Promise<unknown>;
-  /** Other items that cannot stay if this key is written, as a file and a folder of one name. */
-  inTheWay?(view: View, key: string, now: number): Promise<string[]>;
-}
-
-interface Sides {
-  ours: View;
-  base: Point;
-  theirs: Point;
-  now: number;
-}
-
-class Plan {
-  readonly removals = new Set<string>();
-  /** Whether each one makes the data grow. */
-  readonly writes = new Map<string, boolean>();
-  readonly conflicts = new Set<string>();
-
-  /** Those that shrink come first, so that a cap is judged by where the whole merge ends. */
-  *writesInOrder(): Generator<string> {
-    for (const turn of [false, true]) {
-      for (const [key, grows] of this.writes) if (grows === turn) yield key;
-    }
-  }
-
-  get result(): MergeResult {
-    return {
-      applied: this.removals.size + this.writes.size,
-      conflicts: [...this.conflicts].sort(compareKeys),
-    };
-  }
+  inTheWay?: InTheWay;
 }
 
 export async function loadFork(
@@ -80,54 +49,6 @@ export async function loadFork(
   }
   // An operator may well pause a fork in order to review it.
   return isAccount(ctx.caller) ? fork : requireUnpaused(fork);
-}
-
-async function nextTouched({ ours, base, theirs }: Sides, start: string): Promise<string[]> {
-  const keys: string[] = [];
-  for await (const key of touchedItems(viewAt(ours.tx, base), viewAt(ours.tx, theirs), { start })) {
-    if (keys.push(key) === KEYS_PER_FETCH) break;
-  }
-  return keys;
-}
-
-async function judge(plan: Plan, key: string, sides: Sides, input: Merge): Promise<void> {
-  const read = (view: View): Promise<Item | undefined> => getItem(view, key, sides.now);
-  const base = await read(viewAt(sides.ours.tx, sides.base));
-  const theirs = await read(viewAt(sides.ours.tx, sides.theirs));
-  if (isSameItem(base, theirs)) return;
-  const ours = await read(sides.ours);
-  if (isSameItem(ours, theirs)) return;
-  if (!isSameItem(ours, base)) {
-    plan.conflicts.add(key);
-    if (input.on_conflict !== "theirs") return;
-  }
-  if (theirs) plan.writes.set(key, theirs.size > (ours?.size ?? 0));
-  else plan.removals.add(key);
-}
-
-/** Decides every key and changes nothing. It asks for the sides anew after each pause. */
-async function* makePlan<Attrs>(
-  plan: Plan,
-  sides: () => Sides,
-  input: Merge,
-  { inTheWay }: ItemMerger<Attrs>,
-): AsyncGenerator<void> {
-  for (let start: string | undefined = ""; start !== undefined; ) {
-    const keys = await nextTouched(sides(), start);
-    for (const key of keys) yield await judge(plan, key, sides(), input);
-    start = keys.length < KEYS_PER_FETCH ? undefined : keyAfter(keys.at(-1) as string);
-  }
-  if (!inTheWay) return;
-  for (const key of plan.writes.keys()) {
-    const others = await inTheWay(sides().ours, key, sides().now);
-    const staying = others.filter((other) => !plan.removals.has(other));
-    if (staying.length > 0) {
-      plan.conflicts.add(key);
-      if (input.on_conflict !== "theirs") plan.writes.delete(key);
-      else for (const other of staying) plan.removals.add(other);
-    }
-    yield;
-  }
 }
 
 /** The first few, for a message. */
@@ -148,7 +69,7 @@ function dryRun<Attrs>(
     const sides = { ours, base: await mergeBase(ours, fork.id), theirs: theirs as Point, now };
     const plan = new Plan();
     const pace = new Pace();
-    for await (const _ of makePlan(plan, () => sides, input, merger)) await pace.breathe();
+    for await (const _ of makePlan(plan, () => sides, input, merger.inTheWay)) await pace.breathe();
     return plan.result;
   });
 }
@@ -164,7 +85,7 @@ async function* applyMerge<Attrs>(
   const base = await mergeBase(draft.head, input.fork);
   const plan = new Plan();
   const sides = (): Sides => ({ ours: draft.head, base, theirs, now: first.now });
-  for await (const _ of makePlan(plan, sides, input, merger)) {
+  for await (const _ of makePlan(plan, sides, input, merger.inTheWay)) {
     draft = yield;
     // Deleting the fork lets go of the base.
     await loadPrimitive(draft.tx, input.fork);
