@@ -10,48 +10,17 @@ import {
   defer,
   type Figure,
   median,
-  milliseconds,
   progress,
 } from "@/bench/harness";
 import { filledStore, getRequests, keyAt, range, valueFor } from "@/bench/kv-data";
 import { tempFolder } from "@/bench/peer";
 import { startPostgres } from "@/bench/postgres";
+import { compareSizes, SMALL } from "@/bench/sizes";
 import { wrkLoad } from "@/bench/wrk";
-import { type Client, ok } from "@/e2e/support/client";
+import { ok } from "@/e2e/support/client";
 import { fork, type Primitive, snapshot } from "@/e2e/support/fixtures";
 
-const SMALL = 1_000;
 const LARGE = 1_000_000;
-const ROUNDS = 200;
-
-type Operation = (store: Primitive) => Promise<unknown>;
-
-/** Median times on both stores. A write comes before each call, so that none is a no-op. */
-async function compareSizes(
-  api: Client,
-  name: string,
-  [large, small]: [Primitive, Primitive],
-  operation: Operation,
-): Promise<Figure> {
-  let writes = 0;
-  const timed = async (store: Primitive): Promise<number> => {
-    const value = valueFor(`${name} ${++writes}`);
-    await ok(api.put(`${store.path}/keys/${keyAt(writes % SMALL)}`, { value }));
-    return milliseconds(() => operation(store));
-  };
-  const [largeTimes, smallTimes] = await alternate(
-    ROUNDS,
-    () => timed(large),
-    () => timed(small),
-  );
-  return {
-    name: `${name}, 1,000,000 keys`,
-    unit: "ms",
-    value: median(largeTimes),
-    peer: { name: "1,000 keys", value: median(smallTimes) },
-    target: { atMost: 1.5 },
-  };
-}
 
 /** The median time that psql reports for a copy, with the faster of PostgreSQL's strategies. */
 async function templateCopyMilliseconds(): Promise<number> {

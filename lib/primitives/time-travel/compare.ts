@@ -12,7 +12,7 @@ import {
 } from "@/lib/primitives/items";
 
 export const MAX_KEYS_PER_FETCH = 4000;
-const KEYS_PER_STEP = 100;
+export const KEYS_PER_STEP = 100;
 
 /** In key order, the next `count` items that may differ between two views. */
 export async function touchedItems(
@@ -55,7 +55,8 @@ export async function readVersions<Attrs>(
 function contentOf(item: Item | undefined): unknown {
   if (!item) return undefined;
   const { version: _version, created_at: _created, updated_at: _updated, ...content } = item;
-  return content;
+  // Content in a blob is known by the hash in its attrs, however it is split between blob and body.
+  return content.blob ? { ...content, blob: undefined, body: null } : content;
 }
 
 /** Versions and times say nothing here: a fork's counter runs apart from its source's. */

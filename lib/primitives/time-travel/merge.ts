@@ -5,7 +5,7 @@ import type { Point } from "@/lib/history/lines";
 import { type View, viewAt, viewOfHead } from "@/lib/history/view";
 import { readData } from "@/lib/primitives/data";
 import type { Draft } from "@/lib/primitives/draft";
-import { getItem, type Item } from "@/lib/primitives/items";
+import { findSlots, type Item, ItemChanges, removeItems, type Slot } from "@/lib/primitives/items";
 import { writeLarge } from "@/lib/primitives/large-write";
 import { leasePoint, whilePinned } from "@/lib/primitives/pinned";
 import {
@@ -19,6 +19,7 @@ import type { PrimitiveRow } from "@/lib/store/schema/primitives";
 import type { Reader } from "@/lib/store/store";
 import { isAccount, writeAs } from "@/lib/workspace/callers";
 import { exclusively } from "@/lib/workspace/locks";
+import { KEYS_PER_STEP, readVersions } from "./compare";
 import { mergeBase, recordMerge } from "./fork-bases";
 import { type InTheWay, makePlan, Plan, type Sides } from "./merge-plan";
 import type { Merge, MergeResult } from "./schemas";
@@ -29,9 +30,9 @@ const CONFLICTS_NAMED = 5;
 /** How a type whose data is items takes them from a fork. */
 export interface ItemMerger<Attrs> {
   tools: Merger["tools"];
-  /** Goes through the type's own write path, so that its counts and indexes stay right. */
-  write(draft: Draft, item: Item<Attrs>, fork: View): Promise<unknown>;
-  remove(draft: Draft, key: string): Promise<unknown>;
+  /** For a type with counts or indexes of its own. Without these two, items go many at a time. */
+  write?(draft: Draft, item: Item<Attrs>, fork: View): Promise<unknown>;
+  remove?(draft: Draft, key: string): Promise<unknown>;
   inTheWay?: InTheWay;
 }
 
@@ -74,6 +75,39 @@ function dryRun<Attrs>(
   });
 }
 
+async function removeAll<Attrs>(
+  draft: Draft,
+  keys: string[],
+  { remove }: ItemMerger<Attrs>,
+): Promise<void> {
+  if (remove) for (const key of keys) await remove(draft, key);
+  else await removeItems(draft, await findSlots(draft, keys));
+}
+
+async function writeAll<Attrs>(
+  draft: Draft,
+  items: Item<Attrs>[],
+  fork: View,
+  { write }: ItemMerger<Attrs>,
+): Promise<void> {
+  const slots = write
+    ? []
+    : await findSlots(
+        draft,
+        items.map(({ key }) => key),
+      );
+  const changes = new ItemChanges(draft);
+  for (const [index, item] of items.entries()) {
+    try {
+      if (write) await write(draft, item, fork);
+      else changes.put(slots[index] as Slot, item);
+    } catch (error) {
+      throw withSubject(quote(item.key), error);
+    }
+  }
+  await changes.apply();
+}
+
 async function* applyMerge<Attrs>(
   first: Draft,
   ctx: PrimitiveContext,
@@ -102,17 +136,21 @@ async function* applyMerge<Attrs>(
   // point that it does not pin: clean-up would never hear of it.
   const before = result.applied > 0 ? await freeze(draft.tx, draft.head.line) : undefined;
   // Removals first: they make room, under a cap and among paths.
-  for (const key of plan.removals) {
-    await merger.remove(draft, key);
-    draft = yield;
+  const removals = [...plan.removals];
+  for (let done = 0; done < removals.length; done += KEYS_PER_STEP, draft = yield) {
+    await removeAll(draft, removals.slice(done, done + KEYS_PER_STEP), merger);
   }
-  for (const key of plan.writesInOrder()) {
+  const keys = [...plan.writesInOrder()];
+  for (let done = 0; done < keys.length; draft = yield) {
     const fork = viewAt(draft.tx, theirs);
-    const item = (await getItem<Attrs>(fork, key, first.now)) as Item<Attrs>;
-    await merger
-      .write(draft, item, fork)
-      .catch((error) => Promise.reject(withSubject(quote(key), error)));
-    draft = yield;
+    const step = await readVersions<Attrs>([fork], keys, done, first.now);
+    await writeAll(
+      draft,
+      step.map(([, item]) => item as Item<Attrs>),
+      fork,
+      merger,
+    );
+    done += step.length;
   }
   await loadPrimitive(draft.tx, input.fork);
   await recordMerge(draft.head, ctx.primitive.id, input.fork, theirs);
