@@ -18,7 +18,7 @@ import type { Totals } from "./totals";
 import { typeNamed } from "./type-definition";
 
 /** A search looks at this many names at a time, so that a rare match never stalls others. */
-const SEARCH_WINDOW = 4000;
+const SEARCH_WINDOW = 2000;
 
 async function* searched(tx: Reader, filters: PrimitiveFilters): AsyncGenerator<PrimitiveRow> {
   for (let { cursor } = filters, pace = new Pace(); ; await pace.breathe()) {
