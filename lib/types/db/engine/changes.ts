@@ -1,4 +1,5 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { KIB } from "@/lib/core/limits";
 import type { Connection } from "./connection";
 import type { Change, Shape } from "./protocol";
 import { countTables } from "./tables";
@@ -6,6 +7,8 @@ import { countTables } from "./tables";
 // https://www.sqlite.org/fileformat2.html#the_write_ahead_log
 const WAL_HEADER_BYTES = 32;
 const FRAME_HEADER_BYTES = 24;
+/** Up to this size the next write reuses the log: emptying it costs several times a small write. */
+const KEPT_LOG_BYTES = 256 * KIB;
 
 const tableCounts = new WeakMap<
   Connection,
@@ -15,14 +18,23 @@ const tableCounts = new WeakMap<
 /** Moves the write-ahead log into the file, and says which pages that changed. */
 export function checkpoint(connection: Connection, beforeWrite: () => void): Change | undefined {
   // Only the log can tell whether anything was written: even a SELECT may, through FTS4.
-  if (!statSync(`${connection.db.name}-wal`, { throwIfNoEntry: false })?.size) return undefined;
-  beforeWrite();
+  const logBytes = statSync(`${connection.db.name}-wal`, { throwIfNoEntry: false })?.size;
+  if (!logBytes) return undefined;
   // SQLite's count ends at the last commit. A rollback leaves valid-looking frames beyond it.
-  const frames = runCheckpoint(connection, "PASSIVE");
-  const shape = frames > 0 ? shapeOf(connection) : undefined;
+  const { frames, moved } = runCheckpoint(connection, "NOOP");
+  const isLong = logBytes > KEPT_LOG_BYTES;
+  if (frames === moved && !isLong) return undefined;
+  beforeWrite();
+  const shape = frames > moved ? shapeOf(connection) : undefined;
   const change = shape && { shape, pages: loggedPages(connection.db.name, frames, shape) };
-  runCheckpoint(connection, "TRUNCATE");
+  runCheckpoint(connection, isLong ? "TRUNCATE" : "RESTART");
   return change;
+}
+
+/** A process that was ended while idle leaves a log that is in the file, but looks new. */
+export function settleLog(connection: Connection): Connection {
+  runCheckpoint(connection, "RESTART");
+  return connection;
 }
 
 export function shapeOf(connection: Connection): Shape {
@@ -40,10 +52,13 @@ export function shapeOf(connection: Connection): Shape {
   };
 }
 
-function runCheckpoint(connection: Connection, mode: "PASSIVE" | "TRUNCATE"): number {
-  const [busy, frames] = connection.row<[bigint, bigint]>(`PRAGMA main.wal_checkpoint(${mode})`);
+function runCheckpoint(
+  connection: Connection,
+  mode: "NOOP" | "RESTART" | "TRUNCATE",
+): { frames: number; moved: number } {
+  const [busy, frames, moved] = connection.row<bigint[]>(`PRAGMA main.wal_checkpoint(${mode})`);
   if (busy) throw new Error("the cache file is in use by another process");
-  return Number(frames);
+  return { frames: Number(frames), moved: Number(moved) };
 }
 
 function loggedPages(file: string, frames: number, { pageSize, pageCount }: Shape): number[] {

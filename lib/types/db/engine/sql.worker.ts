@@ -6,7 +6,7 @@ import {
   MAX_SQL_WORKER_MEMORY_BYTES,
 } from "@/lib/core/limits";
 import { runCall } from "./calls";
-import { checkpoint } from "./changes";
+import { checkpoint, settleLog } from "./changes";
 import { compareFiles } from "./compare";
 import { Connection } from "./connection";
 import { inspectUpload } from "./inspect";
@@ -19,7 +19,7 @@ const JOB_SLICE_MS = 20;
 const watch = new Watch(Number(process.argv[2]));
 const connections = new LRUCache<string, Connection>({
   max: MAX_SQL_WORKER_CONNECTIONS,
-  memoMethod: (file) => new Connection(file),
+  memoMethod: (file) => settleLog(new Connection(file)),
   dispose: (connection) => connection.db.close(),
 });
 
