@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import fc from "fast-check";
-import { expect } from "vitest";
+import { expect, test } from "vitest";
 import { ok } from "@/e2e/support/client";
 import { requireProgram } from "@/e2e/support/packages";
 import { createDatabase } from "@/e2e/support/sql";
@@ -127,6 +127,10 @@ fuzz(
     expect(await scripted.rows(`SELECT ${params.map(() => "?")}`, params)).toEqual([params]);
   }),
 );
+
+test("a negative zero keeps its sign", async () => {
+  expect(await scripted.value("SELECT -0.0")).toBe(-0);
+});
 
 requireProgram("sqlite3", "sqlite3");
 const cell = fc.oneof(

@@ -44,6 +44,6 @@ export function cellJson(value: unknown): string {
 /** A REAL always has a point or an exponent, so that it is a REAL again when it is sent back. */
 function realJson(value: number): string {
   if (!Number.isFinite(value)) return value > 0 ? "9e999" : "-9e999";
-  const text = String(value);
+  const text = Object.is(value, -0) ? "-0" : String(value);
   return /[.e]/.test(text) ? text : `${text}.0`;
 }

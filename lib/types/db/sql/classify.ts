@@ -28,7 +28,8 @@ const KINDS = new Map<string, StatementKind>([
   ...withKind("commit", "COMMIT", "END"),
 ]);
 
-const TRANSACTION_WORDS = /^(BEGIN( DEFERRED| IMMEDIATE| EXCLUSIVE)?|COMMIT|END)( TRANSACTION)?$/;
+const TRANSACTION_WORDS =
+  /^(BEGIN( DEFERRED| IMMEDIATE| EXCLUSIVE)?|COMMIT|END)( TRANSACTION( \w*)?)?$/;
 const SWITCH_VALUES = new Map([
   ...["on", "true", "yes", "1"].map((value) => [value, "on"] as const),
   ...["off", "false", "no", "0"].map((value) => [value, "off"] as const),

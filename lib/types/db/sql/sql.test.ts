@@ -48,6 +48,8 @@ test.each([
   ["pragma journal_mode", "inspect"],
   ["pragma user_version = 3", "define"],
   ["PRAGMA foreign_keys('OFF')", "foreign_keys_off"],
+  ["begin immediate transaction load", "begin"],
+  ['commit transaction "load"', "commit"],
   ["rollback to a", "savepoint"],
   ["vacuum", "vacuum"],
 ])("%s is allowed", (sql, kind) => {
