@@ -33,6 +33,7 @@ export const ListObjects = z.strictObject({
 export type ListObjects = z.infer<typeof ListObjects>;
 
 export const DeletedObject = z.object({ deleted: z.boolean() });
+export type DeletedObject = z.infer<typeof DeletedObject>;
 
 export const SignUrl = z
   .strictObject({

@@ -2,8 +2,7 @@ import { quote } from "@/lib/core/errors";
 import { requireConditions } from "@/lib/primitives/content/conditions";
 import { typeByName, UNKNOWN_TYPE } from "@/lib/primitives/content/media-type";
 import { receiveContent } from "@/lib/primitives/content/write";
-import { writeData } from "@/lib/primitives/data";
-import { findSlot, putItem } from "@/lib/primitives/items";
+import { writeItem } from "@/lib/primitives/item-writes";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
 import type { Upload } from "@/lib/primitives/upload";
 import { metadataFrom } from "./metadata";
@@ -21,10 +20,13 @@ export function putObject(
     metadata: metadataFrom(headers),
   };
   return receiveContent(ctx, upload, (content) =>
-    writeData(ctx, { targets: [key] }, async (draft) => {
-      const slot = await findSlot<ObjectAttrs>(draft, key);
-      requireConditions(headers, slot.live, `object ${quote(key)}`);
-      return describeObject(await putItem(draft, slot, objectItem(key, content, description)));
+    writeItem<ObjectInfo, ObjectAttrs>(ctx, {
+      key,
+      bytes: content.body?.length,
+      make(slot, changes) {
+        requireConditions(headers, slot.live, `object ${quote(key)}`);
+        return describeObject(changes.put(slot, objectItem(key, content, description)));
+      },
     }),
   );
 }
