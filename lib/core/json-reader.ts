@@ -1,5 +1,5 @@
 import { ApiError, type ErrorCode, fieldName, quote } from "./errors";
-import { KIB, MAX_JSON_DEPTH, MAX_JSON_FIELDS, MAX_OBJECT_FIELDS } from "./limits";
+import { KIB, MAX_JSON_DEPTH, MAX_JSON_FIELDS, MAX_OBJECT_FIELDS, MIB } from "./limits";
 import { RawJson } from "./raw-json";
 
 const CHARS_PER_STEP = 32 * KIB;
@@ -7,6 +7,8 @@ const WHITESPACE = /[ \t\r\n]*/y;
 /** A string that stands for itself: it has no escape, and no character that needs one. */
 const PLAIN_STRING = /"[ !#-[\]-\uffff]*"/y;
 const SCALAR = /[^ \t\r\n,:[\]{}"]*/y;
+/** Some of a string, ending between two characters or escapes. */
+const STRING_PART = /(?:[^"\\]{1,256}|\\u.{4}|\\.){1,4096}/sy;
 const OPTIONAL_ESCAPE = /\\[u/]/;
 
 /** The members that stay text. A set of names will do. `path` ends with the name. */
@@ -62,14 +64,12 @@ export class JsonReader {
         const isRaw = typeof name === "string" && this.rawFields.has(name, this.path);
         let value: unknown;
         if (isRaw) value = this.raw();
-        else value = this.atContainer() ? yield* this.container() : this.scalar();
+        else if (this.atContainer()) value = yield* this.container();
+        else value = this.mayBeAtLongString() ? yield* this.longString() : this.scalar();
         if (isList) list.push(value);
         else setMember(object, name as string, value);
         this.path.pop();
-        if (this.at > this.stepEnd) {
-          this.stepEnd = this.at + CHARS_PER_STEP;
-          yield;
-        }
+        if (this.endsStep()) yield;
       } while (this.take(","));
       if (!this.take(close)) this.unexpected(`"," or "${close}"`);
     }
@@ -90,6 +90,27 @@ export class JsonReader {
     if (this.skip(PLAIN_STRING)) return this.text.slice(start + 1, this.at - 1);
     this.skipScalar();
     return this.parse(start, this.text.slice(start, this.at));
+  }
+
+  private mayBeAtLongString(): boolean {
+    return this.text.length - this.at > MIB && this.peek() === '"';
+  }
+
+  private *longString(): Generator<void, string> {
+    const start = this.at++;
+    let value = "";
+    for (let from = this.at; this.skip(STRING_PART); from = this.at) {
+      value += this.parse(start, `"${this.text.slice(from, this.at)}"`);
+      if (this.endsStep()) yield;
+    }
+    if (this.text[this.at++] !== '"') this.endless(start);
+    return value;
+  }
+
+  private endsStep(): boolean {
+    if (this.at <= this.stepEnd) return false;
+    this.stepEnd = this.at + CHARS_PER_STEP;
+    return true;
   }
 
   /** Spacing and optional escapes are dropped, so that equal values have equal text and size. */
@@ -138,7 +159,7 @@ export class JsonReader {
     }
     for (let end = start, escaped = true; escaped; this.at = end + 1) {
       end = this.text.indexOf('"', end + 1);
-      if (end < 0) this.fail(`invalid JSON: the string at position ${start} never ends`);
+      if (end < 0) this.endless(start);
       escaped = false;
       for (let before = end - 1; this.text[before] === "\\"; before--) escaped = !escaped;
     }
@@ -175,6 +196,10 @@ export class JsonReader {
   private atContainer(): boolean {
     const char = this.peek();
     return char === "{" || char === "[";
+  }
+
+  private endless(start: number): never {
+    this.fail(`invalid JSON: the string at position ${start} never ends`);
   }
 
   private tooDeep(): never {

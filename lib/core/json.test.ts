@@ -60,6 +60,20 @@ test("a damaged document is accepted exactly when JSON.parse accepts it", () => 
   );
 });
 
+test("a long string reads as a short one does, wherever its escapes fall", () => {
+  const unit = fc.constantFrom("a", "😀", "\\\\", '\\"', "\\n", "\\ud83d\\ude00", "b".repeat(255));
+  fc.assert(
+    fc.property(fc.string({ unit, minLength: 1 }), (piece) => {
+      const text = `["${piece.repeat(1_200_000 / piece.length)}`;
+      expect(parseJson(`${text}",""]`, RAW)).toEqual(JSON.parse(`${text}",""]`));
+      for (const end of ["", "\\", '\\"]', '\\u12"]  ', '\\x"]', '\n"]']) {
+        expect(() => parseJson(text + end, RAW)).toThrow("invalid JSON");
+      }
+    }),
+    { seed: 7, numRuns: 8 },
+  );
+});
+
 test("a value may be 256 levels deep and no more", () => {
   const nested = (depth) => `{"value":${"[".repeat(depth)}${"]".repeat(depth)}}`;
   expect(stringifyJson(parseJson(nested(256), RAW))).toBe(nested(256));

@@ -1,9 +1,10 @@
 // What is appended to a large file stays in its record, after the blob, until there is too much of
 // it. Only then is the whole file stored anew.
 import { createHash, type Hash } from "node:crypto";
+import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { ApiError } from "@/lib/core/errors";
-import { MAX_CONTENT_BYTES, MAX_INLINE_BYTES } from "@/lib/core/limits";
+import { MAX_CONTENT_BYTES, MAX_INLINE_BYTES, MIB } from "@/lib/core/limits";
 import type { BlobHold } from "@/lib/primitives/content/blobs";
 import { contentChunks } from "@/lib/primitives/content/read";
 import { type Content, storeContent } from "@/lib/primitives/content/write";
@@ -40,7 +41,9 @@ async function withLongerTail(hold: BlobHold, file: FileItem, added: Buffer): Pr
   return { size: attrs.size + added.length, sha256, blob, body: tail };
 }
 
-export function appendToFile(ctx: PrimitiveContext, input: FileText): Promise<FileInfo> {
+export async function appendToFile(ctx: PrimitiveContext, input: FileText): Promise<FileInfo> {
+  // Checking a long text has used up this turn.
+  if (input.text.length > MIB) await setImmediate();
   const added = Buffer.from(input.text);
   async function* joined(file?: FileItem): AsyncGenerator<Buffer> {
     if (file) yield* contentChunks(ctx.app, file);
