@@ -4,6 +4,7 @@ import { Readable } from "node:stream";
 import { setTimeout } from "node:timers/promises";
 import type { Incoming } from "@/lib/api/definition";
 import { errorReply, jsonReply, type Reply } from "@/lib/api/reply";
+import { ApiError } from "@/lib/core/errors";
 import { SECOND_MS, SMALL_BODY_BYTES } from "@/lib/core/limits";
 import type { App } from "@/lib/workspace/app";
 import type { Config } from "./config";
@@ -49,7 +50,6 @@ export class Dispatcher {
     private readonly config: Config,
     server: Server,
   ) {
-    server.on("connection", () => this.shares.waves.noteConnection());
     this.next = lazyNext(config, server);
     this.console = withConsoleHeaders(this.next, config);
   }
@@ -74,6 +74,7 @@ export class Dispatcher {
       const waits = route?.definition.waits || route?.definition.event;
       call = this.shares.open(shareOf(target, request, query), !waits);
       await call.turn();
+      if (request.socket.destroyed) throw new ApiError("invalid_request", "the caller has left");
       if (target === "console") return await this.console(request, response);
       if (config.routesThroughNext && route && route !== metricsRoute) {
         if (request.headers.expect) response.writeContinue();

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import { noteConnection } from "@/lib/core/arrivals";
 import { StartupError } from "@/lib/core/errors";
 import { MAX_HEADER_BYTES, MAX_SILENCE_MS, SECOND_MS } from "@/lib/core/limits";
 import type { App } from "@/lib/workspace/app";
@@ -38,6 +39,7 @@ export class Listener {
       void dispatcher.handle(request, response.on("timeout", dropIfStalled));
     };
     this.server
+      .on("connection", noteConnection)
       .on("request", handle)
       .on("checkContinue", handle)
       .on("clientError", (error, socket) => refuseMalformed(app, error, socket));

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import type { Socket } from "node:net";
 import { join } from "node:path";
+import { text as readText } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
 import { promisify } from "node:util";
 import { benchServer, median, milliseconds, percentile } from "@/bench/harness";
@@ -68,17 +69,26 @@ async function run(
   return JSON.parse(stdout.slice(stdout.lastIndexOf("{")));
 }
 
-/** Gets and puts, none of which may be refused, until `flood` ends. Tells how long they took. */
+/** Makes calls, none of which may be refused, until `flood` ends. Tells how long they took. */
 async function callBeside(api: Client, path: string, flood: Promise<unknown>): Promise<string> {
   const ended = flood.then(() => true);
-  const [gets, puts]: [number[], number[]] = [[], []];
-  do {
-    gets.push(await milliseconds(() => ok(api.get(`${path}/keys/0`))));
-    puts.push(await milliseconds(() => ok(api.put(`${path}/keys/other`, { value: 1 }))));
-  } while (!(await Promise.race([ended, setTimeout(5, false)])));
-  const spread = (times: number[]): string =>
-    `${median(times).toFixed(0)}/${percentile(times, 0.99).toFixed(0)}`;
-  return `get ${spread(gets)}, put ${spread(puts)}`;
+  const calls = {
+    get: () => ok(api.get(`${path}/keys/0`)),
+    put: () => ok(api.put(`${path}/keys/other`, { value: 1 })),
+    "new connection": () => onNewConnection(api, `GET ${path}/keys/0`),
+  };
+  const spreads = Object.entries(calls).map(async ([name, call]) => {
+    const times: number[] = [];
+    do times.push(await milliseconds(call));
+    while (!(await Promise.race([ended, setTimeout(10, false)])));
+    return `${name} ${median(times).toFixed(0)}/${percentile(times, 0.99).toFixed(0)}`;
+  });
+  return (await Promise.all(spreads)).join(", ");
+}
+
+async function onNewConnection(api: Client, call: string, body?: string): Promise<void> {
+  const request = requestText(api, call, body, { connection: "close" });
+  assert.match(await readText(sendRaw(api, request)), /^HTTP\/1.1 200/);
 }
 
 export const floods: Scenario = async ({ isShort }) => {
@@ -118,8 +128,8 @@ export const floods: Scenario = async ({ isShort }) => {
       );
       break;
     }
-    // Writes are taken in order, so what the flood left behind is done once this one is.
-    await eventually(() => ok(greedy.put(`${path}/keys/put`, { value: 1 })));
+    // Connections and writes are taken in order, so what the flood left behind is done once this one is.
+    await eventually(() => onNewConnection(greedy, `PUT ${path}/keys/put`, '{"value": 1}'));
   }
 
   for (const socket of waiting) assert.doesNotMatch(String(socket.read()), /HTTP\/1.1 429/);

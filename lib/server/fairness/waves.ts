@@ -1,5 +1,6 @@
+import { afterArrivals } from "@/lib/core/arrivals";
+
 const SHARE_OF_TURN_MS = 3;
-const MAX_ACCEPTING_MS = 5;
 const MAX_WAVE_CALLS = 64;
 const WAVE_GROWTH = 4;
 
@@ -31,7 +32,6 @@ function settled(): Promise<void> {
 export class Waves {
   private readonly lines = new Set<Line>();
   private isScheduled = false;
-  private hasAccepted = false;
 
   join(line: Line): Promise<void> {
     if (line.starts.length === 0) this.add(line);
@@ -43,11 +43,6 @@ export class Waves {
     this.add(line);
   }
 
-  /** Node accepts one connection a turn, so turns are left empty while more may be waiting. */
-  noteConnection(): void {
-    this.hasAccepted = true;
-  }
-
   private add(line: Line): void {
     this.lines.add(line);
     this.schedule();
@@ -56,15 +51,10 @@ export class Waves {
   private schedule(): void {
     if (this.isScheduled) return;
     this.isScheduled = true;
-    setImmediate(() => this.runTurn());
+    void afterArrivals().then(() => this.runTurn());
   }
 
   private async runTurn(): Promise<void> {
-    const acceptingEnd = performance.now() + MAX_ACCEPTING_MS;
-    while (this.hasAccepted && performance.now() < acceptingEnd) {
-      this.hasAccepted = false;
-      await new Promise((resolve) => setImmediate(resolve));
-    }
     // Every key's first call goes in one wave, so a quiet key never waits for a busy one's share.
     for (const line of this.lines) line.release(1);
     for (const line of this.lines) {
