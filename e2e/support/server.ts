@@ -8,6 +8,7 @@ import { Client } from "./client";
 
 export const ROOT = join(import.meta.dirname, "../..");
 export const THROUGH_NEXT = process.env.ROUTER === "next";
+const READY = /http:\/\/127\.0\.0\.1:\d+/;
 
 export interface ServerOptions {
   /** Added to the defaults; `undefined` removes one. */
@@ -85,13 +86,15 @@ export class TestServer {
     return new Promise((resolve, reject) => {
       child.stdout.setEncoding("utf8").on("data", (text) => {
         this.stdout += text;
-        const url = /http:\/\/127\.0\.0\.1:\d+/.exec(this.stdout)?.[0];
+        const url = READY.exec(this.stdout)?.[0];
         if (!url) return;
         this.url = url;
         resolve(this);
       });
       child.on("error", reject).on("close", (status) => {
         running.delete(child);
+        // A test would see only a refused connection.
+        if (status && READY.test(this.stdout)) console.error(`A server crashed:\n${this.stderr.slice(-3000)}`);
         reject(new Error(`The server exited with status ${status}:\n${this.stdout}${this.stderr}`));
       });
     });
