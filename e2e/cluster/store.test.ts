@@ -163,6 +163,8 @@ test("a server that was cut off cannot confirm the lock that it held", async () 
   await psql(url, `select pg_terminate_backend(pid, 5000) ${SESSIONS} and pid <> pg_backend_pid()`);
   await expect.poll(() => one.write(grow), { timeout: 10_000 }).toBeGreaterThan(0);
   await expect(one.write((tx) => lock.confirm(tx))).rejects.toMatchObject({ code: "unavailable" });
+  // An unhandled rejection here would fail the run, as it would end a server.
+  lock.release();
 });
 
 test("a lock's next holder waits for a write that has confirmed it", async () => {

@@ -46,7 +46,7 @@ const countOthers = query<{ name: string }, { count: number }>(
       and pid <> pg_backend_pid()`,
 );
 
-function lockHeldOn(connection: Connection, name: string, afterRelease?: () => void): Lock {
+function lockHeldOn(connection: Connection, name: string, afterRelease = (): void => {}): Lock {
   return {
     async confirm(tx: Writer): Promise<void> {
       await tx.run(markInUse, { name });
