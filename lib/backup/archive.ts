@@ -22,8 +22,9 @@ export interface Entry {
 
 export interface Archive {
   manifest: Manifest;
-  /** Those after the manifest. */
-  entries: AsyncGenerator<Entry, void>;
+  /** The entries after the manifest, one by one. */
+  next(): Promise<Entry | undefined>;
+  close(): Promise<unknown>;
 }
 
 async function requireWhole(file: string, size: number, progress: Progress): Promise<void> {
@@ -38,7 +39,7 @@ async function requireWhole(file: string, size: number, progress: Progress): Pro
   }
 }
 
-async function* entriesOf(chunks: Chunks): AsyncGenerator<Entry, void> {
+async function* entriesOf(chunks: Chunks): AsyncGenerator<Entry, undefined> {
   const tar = extract();
   // Its failure reaches the loop below.
   pipeline(chunks, tar as unknown as NodeJS.WritableStream, () => {});
@@ -73,11 +74,13 @@ export async function openArchive(file: string, progress: Progress): Promise<Arc
   await requireWhole(file, size, progress);
   const tar = createReadStream(file, { end: size - TRAILER_BYTES - 1, highWaterMark: MIB });
   const entries = entriesOf(progress(tar, size));
+  const next: Archive["next"] = async () => (await entries.next()).value;
+  const close: Archive["close"] = () => entries.return(undefined);
   try {
-    const first = (await entries.next()).value as Entry;
-    return { manifest: readManifest(await json(first.content)), entries };
+    const first = (await next()) as Entry;
+    return { manifest: readManifest(await json(first.content)), next, close };
   } catch (error) {
-    await entries.return();
+    await close();
     throw error;
   }
 }

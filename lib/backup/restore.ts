@@ -14,6 +14,9 @@ import type { App } from "@/lib/workspace/app";
 import type { Archive, Entry } from "./archive";
 import { decodeRows, type Manifest, parseEntryName } from "./format";
 
+/** Each waits for a sync, or for a round trip to a bucket. */
+const BLOBS_AT_ONCE = 8;
+
 export type Target = Pick<App, "store" | "blobs" | "tempDir">;
 
 async function requireEmpty(tx: Reader): Promise<void> {
@@ -23,16 +26,31 @@ async function requireEmpty(tx: Reader): Promise<void> {
   );
 }
 
-async function loadBlob(target: Target, hash: string, { content }: Entry): Promise<void> {
-  const { store, blobs, tempDir } = target;
+async function storeBlob({ store, blobs, tempDir }: Target, hash: string): Promise<void> {
   const file = join(tempDir, hash);
+  // First, so that a server removes the blob if this restore never ends.
+  await store.write((tx) => tx.run(insertLooseBlob, { hash }));
+  await blobs.put(hash, file);
+  await rm(file, { force: true });
+}
+
+/** Stores the blobs with which the entries begin, and returns the entry after them. */
+async function loadBlobs(target: Target, archive: Archive): Promise<Entry | undefined> {
+  const storing: Promise<void>[] = [];
   try {
-    await pipeline(content, createWriteStream(file));
-    // First, so that a server removes the blob if this restore never ends.
-    await store.write((tx) => tx.run(insertLooseBlob, { hash }));
-    await blobs.put(hash, file);
+    for (;;) {
+      const entry = await archive.next();
+      const hash = entry && parseEntryName(entry.name).hash;
+      if (!hash) return await Promise.all(storing).then(() => entry);
+      if (storing.length === BLOBS_AT_ONCE) await storing.shift();
+      await pipeline(entry.content, createWriteStream(join(target.tempDir, hash)));
+      const stored = storeBlob(target, hash);
+      // Its failure is heard when its turn comes.
+      stored.catch(() => {});
+      storing.push(stored);
+    }
   } finally {
-    await rm(file, { force: true });
+    await Promise.allSettled(storing);
   }
 }
 
@@ -64,20 +82,15 @@ async function raiseLastIds(store: Store, tx: Writer, { last_ids }: Manifest): P
  */
 export async function restore(target: Target, archive: Archive): Promise<WorkspaceTotals> {
   const { store } = target;
-  const { manifest, entries } = archive;
+  const { manifest } = archive;
   await store.read(requireEmpty);
   await claimBlobPlace(target);
 
-  let entry = (await entries.next()).value;
-  for (; entry; entry = (await entries.next()).value) {
-    const { hash } = parseEntryName(entry.name);
-    if (!hash) break;
-    await loadBlob(target, hash, entry);
-  }
+  let entry = await loadBlobs(target, archive);
   const loaders = rowLoaders(manifest);
   return store.write(async (tx) => {
     await requireEmpty(tx);
-    for (; entry; entry = (await entries.next()).value) {
+    for (; entry; entry = await archive.next()) {
       const load = loaders.get(parseEntryName(entry.name).table);
       if (!load)
         throw new Error(`the backup has an entry ${quote(entry.name)} that is out of place`);

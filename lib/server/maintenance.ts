@@ -56,6 +56,6 @@ export async function restore(
     const totals = await restoreInto(target, archive).finally(() => target.store.close());
     return { ...totals, backed_up_at: archive.manifest.created_at, has_master_key };
   } finally {
-    await archive.entries.return();
+    await archive.close();
   }
 }
