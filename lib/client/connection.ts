@@ -126,7 +126,8 @@ export class Connection {
       headers["idempotency-key"] = headerValue("idempotencyKey", idempotencyKey);
     } else if (repeat === "keyed" && !onlyReads && retries > 0) {
       // The server stores the answer to a call with a key, so one is only sent where it is of use.
-      headers["idempotency-key"] = crypto.randomUUID();
+      // Keys that ascend land side by side in its index.
+      headers["idempotency-key"] = `${Date.now().toString(36)}-${crypto.randomUUID()}`;
     }
 
     for (let failures = 0; ; failures++) {

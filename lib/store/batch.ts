@@ -33,7 +33,7 @@ export interface WaitingWrite {
   reject(error: unknown): void;
 }
 
-/** The writes of one commit. Each runs in a savepoint, so that it can fail alone. */
+/** The writes of one commit. Each can fail alone. */
 export class Batch implements Writer {
   private readonly answers: (() => void)[] = [];
   private readonly callbacks: (() => void)[] = [];
@@ -64,8 +64,15 @@ export class Batch implements Writer {
     private readonly cells: CellCache,
   ) {}
 
-  /** Fails only if the whole transaction is lost. */
-  async attempt({ work, resolve, reject }: WaitingWrite): Promise<void> {
+  /** If this fails, the whole transaction must be rolled back. */
+  async attempt(write: WaitingWrite): Promise<void> {
+    if (this.answers.length > 0) return this.attemptInSavepoint(write);
+    // The first has nothing before it to keep, and a savepoint would copy every page it changes.
+    const result = await write.work(this);
+    this.answers.push(() => write.resolve(result));
+  }
+
+  private async attemptInSavepoint({ work, resolve, reject }: WaitingWrite): Promise<void> {
     const callbackCount = this.callbacks.length;
     const deferredCount = this.deferred.length;
     const stagedCount = this.staged.length;

@@ -1,6 +1,7 @@
 import type { Cell, CellKey, Reader, WritableCell } from "./store";
 
 const MAX_VALUES_PER_CELL = 10_000;
+const ADDITIONS_PER_TRIM = 100;
 
 /** A value that a write has given to a cell. */
 export interface Staged {
@@ -17,17 +18,18 @@ interface Loaded {
 /** Loaded cells. They go by name, because Next.js bundles its own copy of each cell. */
 export class CellCache {
   private readonly cells = new Map<string, Loaded>();
+  private additions = 0;
 
   load<Key extends CellKey, Value>(tx: Reader, cell: Cell<Key, Value>, key: Key): Promise<Value> {
     const known = this.cells.get(cell.name)?.values.get(key) as Promise<Value> | undefined;
     if (known) return known;
     const loading = cell.load(tx, key);
-    this.valuesOf(cell).set(key, loading);
+    this.add(cell, key, loading);
     return loading;
   }
 
   set({ cell, key, value }: Staged): void {
-    this.valuesOf(cell).set(key, value);
+    this.add(cell, key, value);
   }
 
   /** Brings it past a commit that changed no cell but by staging these. */
@@ -41,6 +43,8 @@ export class CellCache {
 
   /** Bounds its memory. Call it only while nothing is staged. */
   trim(): void {
+    if (this.additions < ADDITIONS_PER_TRIM) return;
+    this.additions = 0;
     for (const { values } of this.cells.values()) {
       if (values.size > MAX_VALUES_PER_CELL) values.clear();
     }
@@ -50,12 +54,13 @@ export class CellCache {
     this.cells.clear();
   }
 
-  private valuesOf({ name, outlivesCommits }: Cell<never, unknown>): Loaded["values"] {
+  private add({ name, outlivesCommits }: Cell<never, unknown>, key: CellKey, value: Promise<unknown>): void {
     let loaded = this.cells.get(name);
     if (!loaded) {
       loaded = { outlivesCommits: outlivesCommits === true, values: new Map() };
       this.cells.set(name, loaded);
     }
-    return loaded.values;
+    loaded.values.set(key, value);
+    this.additions++;
   }
 }
