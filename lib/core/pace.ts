@@ -1,4 +1,4 @@
-import { setImmediate } from "node:timers/promises";
+import { afterArrivals } from "./arrivals";
 
 const TURN_MS = 5;
 
@@ -17,7 +17,7 @@ export class Pace {
   /** Waits for the event loop to come round, if this turn is over. */
   async breathe(): Promise<void> {
     if (!this.isTurnOver) return;
-    await setImmediate();
+    await afterArrivals();
     this.turnEnd = performance.now() + this.turnMs;
   }
 }

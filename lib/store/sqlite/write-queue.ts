@@ -1,4 +1,4 @@
-import { setImmediate } from "node:timers/promises";
+import { afterArrivals } from "@/lib/core/arrivals";
 import { Pace } from "@/lib/core/pace";
 import { Batch, type WaitingWrite } from "@/lib/store/batch";
 import { CellCache } from "@/lib/store/cell-cache";
@@ -53,7 +53,7 @@ export class WriteQueue {
   private async drain(): Promise<void> {
     while (this.waiting.length > 0) {
       // Requests that have already arrived get to join this commit.
-      await setImmediate();
+      await afterArrivals();
       if (this.room.needsLogEmptied()) await this.emptyLog();
       await this.commitBatch();
       if (await this.log.checkpointIfDue()) this.readers.retire();
