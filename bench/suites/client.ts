@@ -1,6 +1,6 @@
 // The client against the same calls written by hand, and whole runs of the CLI.
 import { execFile } from "node:child_process";
-import { randomBytes } from "node:crypto";
+import { randomBytes, randomUUID } from "node:crypto";
 import { promisify } from "node:util";
 import {
   benchServer,
@@ -86,6 +86,10 @@ async function clientFigures(server: TestServer, client: Primitives): Promise<Fi
       await compare(name, own, "node:http", () => ok(server.api.send(method, path, body))),
     );
   }
+  // The client makes its `incr` safe to repeat, so the server also stores the answer.
+  const keyedIncr: Call = () =>
+    ok(server.api.post(`${K}/incr`, { key: "n" }, { "idempotency-key": randomUUID() }));
+  figures.push(await compare("KV incr", () => kv.incr("n"), "node:http with a key", keyedIncr));
   const bytes = randomBytes(64 * MIB);
   const path = `${S}/objects/big`;
   return [

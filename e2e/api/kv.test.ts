@@ -282,6 +282,16 @@ describe("list", () => {
 });
 
 describe("batches", () => {
+  test("an answer of many MiB comes whole", async () => {
+    const kv = await newStore();
+    const items = numbered(5).map((key) => ({ key, value: `${key} é😀`.repeat(80_000) }));
+    const { data } = await ok(api.post(`${kv.path}/mset`, { items }));
+    expect(data).toMatchObject(items);
+    const keys = ["none", ...numbered(5)];
+    expect(await ok(api.post(`${kv.path}/mget`, { keys }))).toEqual({ data: [null, ...data] });
+    expect(await ok(api.get(`${kv.path}/keys?values=1`))).toEqual({ data, next_cursor: null });
+  });
+
   test("mset and mget keep their order, and repeated keys apply in turn", async () => {
     const kv = await newStore();
     const items = [

@@ -7,7 +7,7 @@ import { authenticate, changesByCookie, requireSameOrigin } from "./credentials"
 import type { Incoming, RouteDefinition } from "./definition";
 import { handleOnce, takesIdempotencyKey } from "./idempotency";
 import { createInputReader } from "./input";
-import { errorReply, jsonReply, Reply } from "./reply";
+import { errorReply, type Reply, replyWith } from "./reply";
 import {
   ANY_ORIGIN,
   admitSignedUrl,
@@ -18,11 +18,6 @@ import {
 
 /** Answers one request. It never throws. */
 export type Serve = (app: App, request: Incoming) => Promise<Reply>;
-
-function replyWith(answer: unknown, status = 200): Reply {
-  if (answer instanceof Reply) return answer;
-  return answer === undefined ? new Reply(204, {}) : jsonReply(status, answer);
-}
 
 /** Every route's steps: authenticate, authorise, read the input, handle, count, map errors. */
 export function createServe(definition: RouteDefinition): Serve {
@@ -50,10 +45,11 @@ export function createServe(definition: RouteDefinition): Serve {
       }
       const input = await readInput(request, ctx);
       const idempotencyKey = request.headers["idempotency-key"];
-      reply =
-        ctx && idempotencyKey !== undefined && takesIdempotencyKey(definition, request.method)
-          ? await handleOnce(definition, ctx, input, idempotencyKey)
-          : replyWith(await definition.handle((ctx ?? { app }) as Admission, input), status);
+      reply = await (ctx &&
+      idempotencyKey !== undefined &&
+      takesIdempotencyKey(definition, request.method)
+        ? handleOnce(definition, ctx, input, idempotencyKey)
+        : replyWith(await definition.handle((ctx ?? { app }) as Admission, input), status));
     } catch (cause) {
       const error = isSigned ? asSignedUrlError(cause) : cause;
       if (ctx) await recordRefusal(ctx, error, request.params.id);

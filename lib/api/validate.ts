@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import { z } from "zod";
 import { ApiError, type ErrorCode, fieldName, quote } from "@/lib/core/errors";
 
 type Source = "path" | "query" | "body";
@@ -41,8 +41,16 @@ function errorOf(issue: z.core.$ZodIssue, source: Source): ApiError {
   return new ApiError(code, subject ? `${subject}: ${issue.message}` : issue.message);
 }
 
+const compiledSchemas = new WeakMap<z.ZodType, z.ZodType>();
+
+/** On first use, which keeps startup short. */
+function compiled<T>(schema: z.ZodType<T>): z.ZodType<T> {
+  if (!compiledSchemas.has(schema)) compiledSchemas.set(schema, z.compile(schema));
+  return compiledSchemas.get(schema) as z.ZodType<T>;
+}
+
 export function validate<T>(schema: z.ZodType<T>, input: unknown, source: Source): T {
-  const result = schema.safeParse(input);
+  const result = compiled(schema).safeParse(input);
   if (result.success) return result.data;
   // Options slow every parse down, so the wording is only asked for after a failure.
   const { issues } = schema.safeParse(input, { error: describeIssue }).error ?? result.error;

@@ -40,8 +40,12 @@ export function stringifyJson(value: unknown): string {
   if (typeof value !== "object") return JSON.stringify(value) ?? "null";
   if (value === null) return "null";
   if (value instanceof RawJson) return value.text;
-  if (Array.isArray(value)) return `[${value.map(stringifyJson).join(",")}]`;
+  // Adding strings copies nothing until the text is used, where `join` would at once.
   let members = "";
+  if (Array.isArray(value)) {
+    for (const item of value) members += `${members && ","}${stringifyJson(item)}`;
+    return `[${members}]`;
+  }
   for (const name in value) {
     const member = (value as Record<string, unknown>)[name];
     if (member !== undefined) {

@@ -54,7 +54,11 @@ export class CellCache {
     this.cells.clear();
   }
 
-  private add({ name, outlivesCommits }: Cell<never, unknown>, key: CellKey, value: Promise<unknown>): void {
+  private add(
+    { name, outlivesCommits }: Cell<never, unknown>,
+    key: CellKey,
+    value: Promise<unknown>,
+  ): void {
     let loaded = this.cells.get(name);
     if (!loaded) {
       loaded = { outlivesCommits: outlivesCommits === true, values: new Map() };

@@ -1,9 +1,11 @@
+import { Pace } from "@/lib/core/pace";
 import { CellCache, type Staged } from "@/lib/store/cell-cache";
 import type { Query } from "@/lib/store/query";
 import type { Cell, CellKey, Reader } from "@/lib/store/store";
 import { Connection } from "./connection";
 
 const MAX_IDLE_CONNECTIONS = 2;
+const ROWS_PER_LOOK_AT_CLOCK = 8;
 
 /** An open read transaction. */
 class ReadView implements Reader {
@@ -30,7 +32,14 @@ class ReadView implements Reader {
     query: Query<Params, Row>,
     list: readonly Params[],
   ): Promise<(Row | undefined)[]> {
-    return this.connection.oneEach(query, list);
+    // The rows can be large.
+    const pace = new Pace();
+    const rows: (Row | undefined)[] = [];
+    for (const params of list) {
+      if (rows.length % ROWS_PER_LOOK_AT_CLOCK === 0) await pace.breathe();
+      rows.push(this.connection.one(query, params));
+    }
+    return rows;
   }
 
   load<Key extends CellKey, Value>(cell: Cell<Key, Value>, key: Key): Promise<Value> {

@@ -1,11 +1,8 @@
 import { MAX_IMPORT_BYTES } from "@/lib/core/limits";
 import { TYPE_TOOLS } from "@/lib/core/type-tools";
-import { applyItemWrite } from "@/lib/primitives/item-writes";
-import { copyItem } from "@/lib/primitives/items";
 import { diffOfItems } from "@/lib/primitives/time-travel/diff";
 import { mergeOfItems } from "@/lib/primitives/time-travel/merge";
 import type { TypeDefinition } from "@/lib/primitives/type-definition";
-import { deleting } from "./delete";
 import { describeEntry } from "./entries";
 import { exportKv } from "./export";
 import { importKv } from "./import";
@@ -14,11 +11,7 @@ export const kv: TypeDefinition = {
   name: "kv",
   ...TYPE_TOOLS.kv,
   diff: diffOfItems(describeEntry),
-  merge: mergeOfItems({
-    tools: TYPE_TOOLS.kv.mergeTools,
-    write: copyItem,
-    remove: (draft, key) => applyItemWrite(draft, deleting(key)),
-  }),
+  merge: mergeOfItems({ tools: TYPE_TOOLS.kv.mergeTools }),
   export: exportKv,
   import: { tool: "kv_set", maxBytes: MAX_IMPORT_BYTES, prepare: importKv },
 };
