@@ -11,7 +11,7 @@ import type { Admission } from "./access";
 import type { Incoming, Input, RouteDefinition } from "./definition";
 import { findRawFields, readJsonBody } from "./json-body";
 import { decodeParams, decodeQuery } from "./url-input";
-import { validate } from "./validate";
+import { compiled, validate } from "./validate";
 
 const NOTHING = z.strictObject({});
 const AtSnapshot = z.object({ snapshot: snapshotRef.nullish() });
@@ -61,7 +61,7 @@ export function createInputReader(definition: RouteDefinition): InputReader {
 
   const read: InputReader = async (request, ctx) => {
     if (!headers?.["If-Match"]) refuseConditions(request);
-    const path = params && validate(params, decodeParams(request.params), "path");
+    const path = params && validate(compiled(params), decodeParams(request.params), "path");
     const fields = request.query ? decodeQuery(request.query) : undefined;
     // A body sent to a route that takes none is checked too: a condition in it must not be dropped.
     const json =
@@ -71,8 +71,8 @@ export function createInputReader(definition: RouteDefinition): InputReader {
     const hasBody = bodySchema && (body || json !== undefined);
     return {
       params: path,
-      query: (query || fields) && validate(query ?? NOTHING, fields ?? {}, "query"),
-      body: hasBody && validate(bodySchema, json === undefined ? {} : json, "body"),
+      query: (query || fields) && validate(compiled(query ?? NOTHING), fields ?? {}, "query"),
+      body: hasBody && validate(compiled(bodySchema), json === undefined ? {} : json, "body"),
       json,
       request,
     };

@@ -43,14 +43,14 @@ function errorOf(issue: z.core.$ZodIssue, source: Source): ApiError {
 
 const compiledSchemas = new WeakMap<z.ZodType, z.ZodType>();
 
-/** On first use, which keeps startup short. */
-function compiled<T>(schema: z.ZodType<T>): z.ZodType<T> {
+/** A faster form of a schema that lasts. It is made on first use, which keeps startup short. */
+export function compiled<T>(schema: z.ZodType<T>): z.ZodType<T> {
   if (!compiledSchemas.has(schema)) compiledSchemas.set(schema, z.compile(schema));
   return compiledSchemas.get(schema) as z.ZodType<T>;
 }
 
 export function validate<T>(schema: z.ZodType<T>, input: unknown, source: Source): T {
-  const result = compiled(schema).safeParse(input);
+  const result = schema.safeParse(input);
   if (result.success) return result.data;
   // Options slow every parse down, so the wording is only asked for after a failure.
   const { issues } = schema.safeParse(input, { error: describeIssue }).error ?? result.error;
