@@ -8,8 +8,7 @@ export default defineConfig({
   timeout: 120_000,
   expect: { timeout: 20_000 },
   workers: 2,
-  // A test that needs its second try is still reported, as flaky.
-  retries: process.env.CI ? 1 : 0,
+
   reporter: "list",
   use: {
     launchOptions: chromiumOptions(),

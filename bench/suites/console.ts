@@ -15,10 +15,13 @@ import { chromiumOptions } from "@/e2e/support/chromium";
 import { type Client, ok } from "@/e2e/support/client";
 import { createGroup, createPrimitive } from "@/e2e/support/fixtures";
 
+import { createDatabase, ENDLESS } from "@/e2e/support/sql";
+
 const KEYS = 1_000_000;
 const GROUPS = 500;
 const PRIMITIVES = 5_000;
-const ROUNDS = 9;
+const SNAPSHOTS = 10_000;
+const ROUNDS = 7;
 const KEYSTROKES = 100;
 
 /** An element that matches a selector and contains a text. */
@@ -142,6 +145,28 @@ async function manyPrimitives(page: Page, api: Client): Promise<Figure[]> {
   ];
 }
 
+async function unusualShapes(page: Page, api: Client): Promise<Figure[]> {
+  progress("Creating 10,000 snapshots, a wide table and a deep tree");
+  const store = await createPrimitive(api, "kv");
+  await inParallel(SNAPSHOTS, 16, () => ok(api.post(`${store.path}/snapshots`)));
+
+  const columns = range(1500).map((n) => `'row ' || i AS c${n}`);
+  const db = await createDatabase(
+    api,
+    `CREATE TABLE t AS ${ENDLESS} SELECT ${columns} FROM n LIMIT 1000`,
+  );
+  const fs = await createPrimitive(api, "fs");
+  const path = `${range(60).join("/")}/leaf.txt`;
+  await ok(api.put(`${fs.path}/files/${path}`, "deep"));
+  const load = (name: string, address: string, sight: Sight): Promise<Figure> =>
+    timed(`page load of ${name}`, undefined, () => timeLoad(page, `/primitives/${address}`, sight));
+  return [
+    await load("a history of 10,000 snapshots", `${store.id}/history`, ["li", "older"]),
+    await load("a table of 1,500 columns", `${db.primitive.id}?table=t`, ["td", "row 1"]),
+    await load("a file 60 folders down", `${fs.id}?path=${path}`, ["[role=option]", "leaf.txt"]),
+  ];
+}
+
 export default async function consoleTimings(): Promise<Figure[]> {
   const { api, url, accountKey } = await benchServer();
   const browser = await chromium.launch(chromiumOptions());
@@ -153,5 +178,6 @@ export default async function consoleTimings(): Promise<Figure[]> {
     ...(await manyKeys(page, api)),
     ...(await largeValue(page, api)),
     ...(await manyPrimitives(page, api)),
+    ...(await unusualShapes(page, api)),
   ];
 }

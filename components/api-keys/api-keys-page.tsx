@@ -1,23 +1,25 @@
 "use client";
 
-import { KeyRound, Plus, X } from "lucide-react";
+import { KeyRound } from "lucide-react";
 import type { ReactNode } from "react";
 import { usePages } from "@/components/api/queries";
 import { useSession } from "@/components/api/session";
+import { FilterChip } from "@/components/list/filter-chip";
+import { countOf, ListStatus } from "@/components/list/list-status";
+import { NameSearch } from "@/components/list/name-search";
+import { actionsColumn, type Column, Table } from "@/components/list/table";
 import { AccountOnly } from "@/components/shell/account-only";
 import { Badge } from "@/components/ui/badge";
-import { Button } from "@/components/ui/button";
-import { DialogButton, useDialog } from "@/components/ui/dialog";
+import { NewButton, useDialog } from "@/components/ui/dialog";
 import { plural } from "@/components/ui/format";
 import { PageHeader } from "@/components/ui/layout";
-import { Empty, ListStates } from "@/components/ui/states";
-import { actionsColumn, type Column, Table } from "@/components/ui/table";
+import { Empty } from "@/components/ui/states";
 import { Ago, Countdown } from "@/components/ui/time";
 import { useFilter } from "@/components/ui/url-state";
 import type { ApiKeyInfo } from "@/lib/workspace/schemas";
 import { KeyMenu } from "./key-menu";
-import { NewApiKeyDialog } from "./new-key-dialog";
-import { SecretDialog } from "./secret-dialog";
+import { KeyReadyDialog } from "./key-ready-dialog";
+import { NewApiKeyDialog } from "./new-api-key-dialog";
 
 const COLUMNS: Column<ApiKeyInfo>[] = [
   { header: "Name", className: "flex-2", cell: (key) => <Name apiKey={key} /> },
@@ -41,7 +43,7 @@ const COLUMNS: Column<ApiKeyInfo>[] = [
   {
     header: "Expires",
     className: "w-18 text-muted max-md:hidden",
-    cell: ({ expires_at }) => (expires_at === null ? "never" : <Countdown to={expires_at} />),
+    cell: ({ expires_at }) => <Countdown to={expires_at} />,
   },
   {
     header: "Last used",
@@ -61,36 +63,37 @@ export function ApiKeysPage(): ReactNode {
 
 function ApiKeys(): ReactNode {
   const [group, setGroup] = useFilter("group");
-  const list = usePages<ApiKeyInfo>({ path: "/v1/api-keys", query: { group } });
+  const [search, setSearch] = useFilter("search");
+  const request = { path: "/v1/api-keys", query: { group, search } };
+  const list = usePages<ApiKeyInfo>(request);
   const [secret, show] = useDialog();
   const dialog = (
     <NewApiKeyDialog
       group={group || undefined}
-      onCreated={(created) => show(<SecretDialog created={created} />)}
+      onCreated={(created) => show(<KeyReadyDialog created={created} />)}
     />
   );
   return (
     <>
       <PageHeader title="API keys">
-        {group && (
-          <Button icon={X} onClick={() => setGroup("")}>
-            Only {group}
-          </Button>
-        )}
-        <DialogButton variant="primary" icon={Plus} dialog={dialog}>
-          New API key
-        </DialogButton>
+        <NewButton dialog={dialog}>New API key</NewButton>
       </PageHeader>
-      <ListStates
+      <NameSearch value={search} onChange={setSearch}>
+        <FilterChip name="group" value={group} onRemove={() => setGroup("")} />
+      </NameSearch>
+      <Table
+        label="API keys"
         list={list}
+        keyOf={({ id }) => id}
+        columns={COLUMNS}
+        onClearFilters={search !== "" && (() => setSearch(""))}
         empty={
-          <Empty icon={KeyRound} title="No API keys here">
+          <Empty icon={KeyRound} title="No API keys yet">
             Give each agent a key of its own, with only the tools that it needs.
           </Empty>
         }
-      >
-        <Table label="API keys" list={list} keyOf={({ id }) => id} columns={COLUMNS} />
-      </ListStates>
+      />
+      <ListStatus count={countOf(list, "key")} calls={{ "List these keys": request }} />
       {secret}
     </>
   );

@@ -1,10 +1,10 @@
-import { Ban, Play, Trash2, Wrench } from "lucide-react";
+import { Ban, Play, Wrench } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useAction } from "@/components/api/queries";
 import { api } from "@/components/api/request";
 import { useSession } from "@/components/api/session";
 import { ConfirmDialog, FormDialog } from "@/components/ui/form-dialog";
-import { Menu } from "@/components/ui/menu";
+import { Menu, removal } from "@/components/ui/menu";
 import { TOOLS, type Tool } from "@/lib/core/tools";
 import type { ApiKeyInfo } from "@/lib/workspace/schemas";
 import { ToolPicker } from "./tool-picker";
@@ -46,7 +46,7 @@ export function KeyMenu({ apiKey }: { apiKey: ApiKeyInfo }): ReactNode {
         disabled
           ? { label: "Enable", icon: Play, onSelect: enable.mutate }
           : { label: "Disable", icon: Ban, dialog: disableDialog },
-        { label: "Revoke", icon: Trash2, danger: true, dialog: revokeDialog },
+        removal("Revoke", revokeDialog),
       ]}
     />
   );

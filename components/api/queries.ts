@@ -12,7 +12,7 @@ import {
 import { useMemo, useRef } from "react";
 import { toast } from "@/components/ui/toast";
 import { MINUTE_MS, SECOND_MS } from "@/lib/core/limits";
-import { type ApiRequest, api } from "./request";
+import { type ApiRequest, api, orMissing } from "./request";
 
 export interface Page<T> {
   data: T[];
@@ -48,6 +48,18 @@ export function useApi<T>(request: ApiRequest, options?: ReadOptions<T>): UseQue
   return useQuery({
     queryKey: queryKeyOf(request),
     queryFn: ({ signal }) => api<T>(request, signal),
+    ...options,
+  });
+}
+
+/** Reads an item that may be gone, in which case it is `null`. */
+export function useItem<T>(
+  request: ApiRequest,
+  options?: ReadOptions<T | null>,
+): UseQueryResult<T | null> {
+  return useQuery({
+    queryKey: queryKeyOf(request),
+    queryFn: ({ signal }) => orMissing(api<T>(request, signal)),
     ...options,
   });
 }

@@ -1,5 +1,8 @@
 import { MutationCache, QueryCache, QueryClient } from "@tanstack/react-query";
-import { hasStatus } from "./request";
+import { SECOND_MS } from "@/lib/core/limits";
+import { hasStatus, isPassing } from "./request";
+
+const MAX_RETRY_MS = 5 * SECOND_MS;
 
 export function createQueryClient(onSignedOut: () => void): QueryClient {
   function onError(error: Error): void {
@@ -15,7 +18,15 @@ export function createQueryClient(onSignedOut: () => void): QueryClient {
     }),
     defaultOptions: {
       // The server is often on this machine, where the browser's idea of "offline" means nothing.
-      queries: { retry: false, networkMode: "always" },
+      queries: {
+        networkMode: "always",
+        retry: (_failures, error) => isPassing(error),
+        retryDelay: (failures, error) =>
+          Math.max(
+            isPassing(error) ? error.retryAfterMs : 0,
+            Math.min(failures * SECOND_MS, MAX_RETRY_MS),
+          ),
+      },
       mutations: { networkMode: "always", gcTime: 0 },
     },
   });

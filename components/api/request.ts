@@ -1,4 +1,9 @@
 import { parseJson, stringifyJson } from "@/lib/core/json";
+import { SECOND_MS } from "@/lib/core/limits";
+
+/** No answer at all, or one that says the server cannot be reached or cannot work just now. */
+const AWAY = [0, 502, 503, 504];
+const RATE_LIMITED_TRIES = 3;
 
 /** One API call as data, so that the same value is sent, cached and shown as curl. */
 export interface ApiRequest {
@@ -19,9 +24,18 @@ export class RequestError extends Error {
     readonly status: number,
     readonly code: string,
     message: string,
+    /** How long the server asked the caller to wait. */
+    readonly retryAfterMs = SECOND_MS,
   ) {
     super(message);
   }
+}
+
+/** A failure that ends by itself: the server is busy or away, or its database is. */
+export function isPassing(error: unknown): error is RequestError {
+  return (
+    error instanceof RequestError && (error.code === "rate_limited" || AWAY.includes(error.status))
+  );
 }
 
 export function hasStatus(error: unknown, status: number): boolean {
@@ -36,6 +50,13 @@ export function orMissing<T>(answer: Promise<T>): Promise<T | null> {
   });
 }
 
+/** For a `catch`: gives a failed condition (412) the words that fit what was tried. */
+export function explainConflict(message: string): (error: unknown) => never {
+  return (error) => {
+    throw hasStatus(error, 412) ? new Error(message) : error;
+  };
+}
+
 export function unreachable(): RequestError {
   return new RequestError(0, "unreachable", "The server did not answer. Check that it is running.");
 }
@@ -46,7 +67,21 @@ export async function errorOf(response: Response): Promise<RequestError> {
   const { code = "unknown", message = `The server answered ${response.status}.` } =
     body?.error ?? {};
   const sentence = message.replace(/^[a-z](?=[a-z]*:? )/, (first: string) => first.toUpperCase());
-  return new RequestError(response.status, code, sentence);
+  const waitMs = Number(response.headers.get("Retry-After")) * SECOND_MS;
+  return new RequestError(response.status, code, sentence, waitMs || undefined);
+}
+
+/** A call that was rate-limited has done nothing, so even a change is safe to send again. */
+export async function withinRateLimit<T>(attempt: () => Promise<T>): Promise<T> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await attempt();
+    } catch (error) {
+      const isLimited = error instanceof RequestError && error.code === "rate_limited";
+      if (!isLimited || tries === RATE_LIMITED_TRIES) throw error;
+      await new Promise((resolve) => setTimeout(resolve, error.retryAfterMs));
+    }
+  }
 }
 
 /** Makes a key, file path or name one segment of a URL, slashes included. */
@@ -70,7 +105,11 @@ export function sendableUrlOf(request: ApiRequest): string {
 }
 
 /** Sends a call with the session's cookie. Anything but success throws a `RequestError`. */
-export async function send(request: ApiRequest, signal?: AbortSignal): Promise<Response> {
+export function send(request: ApiRequest, signal?: AbortSignal): Promise<Response> {
+  return withinRateLimit(() => sendOnce(request, signal));
+}
+
+async function sendOnce(request: ApiRequest, signal?: AbortSignal): Promise<Response> {
   const { method, headers, body } = request;
   const response = await fetch(sendableUrlOf(request), {
     method,

@@ -1,19 +1,16 @@
-import { RefreshCw, ScrollText } from "lucide-react";
+import { ScrollText } from "lucide-react";
 import { parseAsInteger, parseAsString, useQueryStates } from "nuqs";
 import { type ReactNode, useId, useMemo } from "react";
-import { useDebounce } from "use-debounce";
-import { usePages, useRefresh } from "@/components/api/queries";
-import { Button } from "@/components/ui/button";
-import { CurlButton } from "@/components/ui/curl";
+import { usePages } from "@/components/api/queries";
+import { ListStates } from "@/components/list/list-states";
+import { countOf, ListStatus } from "@/components/list/list-status";
 import { Input } from "@/components/ui/fields";
 import { Toolbar } from "@/components/ui/layout";
-import { Empty, ListStates } from "@/components/ui/states";
+import { Empty } from "@/components/ui/states";
 import { TimeRangeButton } from "@/components/ui/time-range";
+import { useSettled } from "@/components/ui/url-state";
 import type { AuditEntry } from "@/lib/workspace/schemas";
 import { AuditTable } from "./audit-table";
-
-/** The filters match whole values, so there is nothing to find until the typing stops. */
-const SEARCH_AFTER_MS = 250;
 
 const FILTERS = {
   action: parseAsString,
@@ -38,9 +35,10 @@ interface Props {
 
 export function AuditLog({ path, ofOnePrimitive }: Props): ReactNode {
   const [filters, setFilters] = useQueryStates(FILTERS);
-  const [query] = useDebounce(filters, SEARCH_AFTER_MS);
+  // The filters match whole values, so there is nothing to find until the typing stops.
+  const query = useSettled(filters);
   const list = usePages<AuditEntry>({ path, query });
-  const refresh = useRefresh();
+
   const isFiltered = Object.values(query).some((value) => value !== null);
   return (
     <>
@@ -56,10 +54,6 @@ export function AuditLog({ path, ofOnePrimitive }: Props): ReactNode {
           />
         ))}
         <TimeRangeButton range={filters} onChange={setFilters} />
-        <span className="ml-auto flex">
-          <Button variant="ghost" icon={RefreshCw} label="Refresh" onClick={refresh} />
-          <CurlButton calls={{ "List these entries": { path, query } }} />
-        </span>
       </Toolbar>
       <ListStates
         list={list}
@@ -72,6 +66,10 @@ export function AuditLog({ path, ofOnePrimitive }: Props): ReactNode {
       >
         <AuditTable list={list} ofOnePrimitive={ofOnePrimitive} />
       </ListStates>
+      <ListStatus
+        count={countOf(list, "entry", "entries")}
+        calls={{ "List these entries": { path, query } }}
+      />
     </>
   );
 }

@@ -1,13 +1,13 @@
 import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
+import { actionsColumn, Table } from "@/components/list/table";
+import type { RowSource } from "@/components/list/use-rows";
 import { Badge } from "@/components/ui/badge";
 import { CopyBlock } from "@/components/ui/copy";
 import { Dialog, DialogButton } from "@/components/ui/dialog";
 import { formatDateTime } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
-import { actionsColumn, Table } from "@/components/ui/table";
 import { Ago } from "@/components/ui/time";
-import type { RowSource } from "@/components/ui/use-rows";
 import type { AuditEntry } from "@/lib/workspace/schemas";
 
 interface Props {

@@ -1,26 +1,25 @@
 "use client";
 
-import { CalendarClock, Camera, GitFork, RotateCcw, Trash2 } from "lucide-react";
+import { CalendarClock, Camera, GitFork, RotateCcw } from "lucide-react";
 import type { ReactNode } from "react";
 import { usePages } from "@/components/api/queries";
 import { useSession } from "@/components/api/session";
-import { useGroup } from "@/components/groups/context";
+import { groupRequest, useGroup } from "@/components/groups/context";
+import { Moment, Timeline, When } from "@/components/history/timeline";
+import { ListStates } from "@/components/list/list-states";
 import { Setting } from "@/components/ui/action";
-import { Button } from "@/components/ui/button";
 import { CurlButton } from "@/components/ui/curl";
 import { DialogButton } from "@/components/ui/dialog";
 import { formatDuration, plural } from "@/components/ui/format";
 import { Card, PageBody } from "@/components/ui/layout";
-import { Menu } from "@/components/ui/menu";
-import { ListStates, NotAllowed } from "@/components/ui/states";
-import { Moment, When } from "@/components/ui/timeline";
+import { Menu, removal } from "@/components/ui/menu";
+import { NotAllowed } from "@/components/ui/states";
 import { SECOND_MS } from "@/lib/core/limits";
 import type { CheckpointInfo } from "@/lib/primitives/time-travel/schemas";
 import {
   checkpointName,
   DeleteCheckpointDialog,
   ForkGroupDialog,
-  groupRequest,
   RestoreGroupDialog,
   ScheduleDialog,
   TakeCheckpointDialog,
@@ -73,29 +72,29 @@ function CheckpointTimeline(): ReactNode {
     },
   );
   const none = list.items.length === 0 ? " · no checkpoints yet" : "";
+  const actions = (
+    <>
+      <DialogButton variant="primary" icon={Camera} dialog={<TakeCheckpointDialog />}>
+        Take checkpoint
+      </DialogButton>
+      <Menu
+        label="Actions for the live data"
+        items={[
+          isAccount && { label: "Fork the group", icon: GitFork, dialog: <ForkGroupDialog /> },
+        ]}
+      />
+    </>
+  );
   const timeline = (
-    <ol aria-label="Timeline">
-      <Moment isNow title="Live data" detail={plural(group.primitives, "primitive") + none}>
-        <DialogButton variant="primary" icon={Camera} dialog={<TakeCheckpointDialog />}>
-          Take checkpoint
-        </DialogButton>
-        <Menu
-          label="Actions for the live data"
-          items={[
-            isAccount && { label: "Fork the group", icon: GitFork, dialog: <ForkGroupDialog /> },
-          ]}
-        />
-      </Moment>
+    <Timeline
+      live={{ detail: plural(group.primitives, "primitive") + none, actions }}
+      older={list.hasMore && { title: "Older checkpoints", show: () => list.loadMore?.() }}
+      origin={{ title: "Created", at: group.created_at }}
+    >
       {list.items.map((checkpoint) => (
         <CheckpointMoment key={checkpoint.id} checkpoint={checkpoint} />
       ))}
-      {list.hasMore && (
-        <Moment title="Older checkpoints" detail="Not shown">
-          <Button onClick={() => list.loadMore?.()}>Show more</Button>
-        </Moment>
-      )}
-      <Moment title="Created" detail={<When at={group.created_at} />} />
-    </ol>
+    </Timeline>
   );
   return (
     <ListStates list={list} empty={timeline}>
@@ -126,12 +125,8 @@ function CheckpointMoment({ checkpoint }: { checkpoint: CheckpointInfo }): React
             icon: GitFork,
             dialog: <ForkGroupDialog checkpoint={checkpoint} />,
           },
-          (isAccount || made_by === "scoped") && {
-            label: "Delete",
-            icon: Trash2,
-            danger: true,
-            dialog: <DeleteCheckpointDialog checkpoint={checkpoint} />,
-          },
+          (isAccount || made_by === "scoped") &&
+            removal("Delete", <DeleteCheckpointDialog checkpoint={checkpoint} />),
         ]}
       />
     </Moment>

@@ -1,24 +1,15 @@
 import ms from "ms";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
-import { type ApiRequest, api } from "@/components/api/request";
-import { useGroup } from "@/components/groups/context";
-import { Field, Input, NameField } from "@/components/ui/fields";
+import { api } from "@/components/api/request";
+import { groupRequest, useGroup } from "@/components/groups/context";
+import { DurationField, Field, Input, NameField } from "@/components/ui/fields";
 import { ConfirmDialog, FormDialog } from "@/components/ui/form-dialog";
 import { formatDateTime, plural } from "@/components/ui/format";
 import { MAX_CHECKPOINTS_KEPT, SECOND_MS } from "@/lib/core/limits";
 import type { CheckpointInfo } from "@/lib/primitives/time-travel/schemas";
-import type { GroupInfo } from "@/lib/workspace/schemas";
 
 type Of = { checkpoint: CheckpointInfo };
-
-export function groupRequest(
-  { name }: GroupInfo,
-  subpath: string,
-  parts?: Omit<ApiRequest, "path">,
-): ApiRequest {
-  return { path: `/v1/groups/${name}${subpath}`, ...parts };
-}
 
 export function checkpointName({ id, name }: CheckpointInfo): string {
   return name ?? `checkpoint ${id.slice(-6)}`;
@@ -31,7 +22,7 @@ export function TakeCheckpointDialog(): ReactNode {
       title="Take a checkpoint"
       description={`Snapshots every primitive of ${group.name} at one instant.`}
       submit="Take checkpoint"
-      done="Checkpoint taken"
+      done="Took a checkpoint"
       action={(body) => api(groupRequest(group, "/checkpoints", { method: "POST", body }))}
     >
       <NameField label="Label (optional)" required={false} placeholder="before-run" />
@@ -63,7 +54,7 @@ export function ForkGroupDialog({ checkpoint }: Partial<Of>): ReactNode {
       title={`Fork ${group.name}`}
       description={`Makes a new group with a fork of each primitive, from ${checkpoint ? checkpointName(checkpoint) : "the live data"}. API keys are not copied.`}
       submit="Fork"
-      done="Group forked"
+      done={`Forked ${group.name}`}
       action={async ({ name }) => {
         await api(
           groupRequest(group, "/fork", {
@@ -100,7 +91,7 @@ export function ScheduleDialog(): ReactNode {
       title="Schedule checkpoints"
       description="Older scheduled checkpoints are deleted as new ones are taken. Those taken by hand are kept."
       submit="Save"
-      done="Schedule saved"
+      done="Saved the schedule"
       action={(values) => {
         const body = {
           checkpoint_every: values.every ?? null,
@@ -109,9 +100,12 @@ export function ScheduleDialog(): ReactNode {
         return api(groupRequest(group, "", { method: "PATCH", body }));
       }}
     >
-      <Field label="Every" hint="Such as 15m, 1h or 1d. Leave it empty for no schedule.">
-        <Input name="every" defaultValue={every ? exactDuration(every * SECOND_MS) : ""} />
-      </Field>
+      <DurationField
+        label="Every"
+        hint="Leave it blank for no schedule."
+        name="every"
+        defaultValue={every ? exactDuration(every * SECOND_MS) : ""}
+      />
       <Field label="Keep the newest">
         <Input
           name="keep"

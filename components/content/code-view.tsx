@@ -2,7 +2,8 @@ import { LanguageDescription } from "@codemirror/language";
 import { languages } from "@codemirror/language-data";
 import { EditorView } from "@codemirror/view";
 import { type ReactNode, useEffect, useRef } from "react";
-import { Editor, type EditorProps } from "@/components/ui/editor";
+import type { EditorProps } from "@/components/editing/editor";
+import { Editor } from "@/components/editing/editor";
 import { useModule } from "@/components/ui/use-module";
 import { baseName } from "./paths";
 

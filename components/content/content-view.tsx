@@ -1,12 +1,12 @@
 import { type ReactNode, useState } from "react";
 import { type ApiRequest, urlOf } from "@/components/api/request";
 import { formatBytes } from "@/components/ui/format";
-import { HexView } from "@/components/ui/hex-view";
-import { ImageView } from "@/components/ui/image-view";
 import { StatusBar } from "@/components/ui/layout";
 import { Segmented } from "@/components/ui/segmented";
 import { CodeView } from "./code-view";
 import type { Excerpt } from "./excerpt";
+import { HexView } from "./hex-view";
+import { ImageView } from "./image-view";
 
 const VIEWS = { preview: "Preview", text: "Text", hex: "Hex" };
 type View = keyof typeof VIEWS;
@@ -52,7 +52,7 @@ export function ContentView(props: Props): ReactNode {
         <CodeView label="Content" path={path} value={text ?? ""} line={line} onChange={onChange} />
       )}
       {view === "hex" && <HexView bytes={bytes} />}
-      <StatusBar className="pr-2">
+      <StatusBar>
         <Segmented
           label="View"
           options={Object.fromEntries(views.map((name) => [name, VIEWS[name]]))}

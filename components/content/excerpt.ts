@@ -1,6 +1,6 @@
 import { type ApiRequest, send } from "@/components/api/request";
-import { type Bytes, textOf } from "@/components/ui/bytes";
 import { KIB, MIB } from "@/lib/core/limits";
+import { type Bytes, textOf } from "./bytes";
 
 const MAX_WHOLE_BYTES = 4 * MIB;
 const START_BYTES = 64 * KIB;

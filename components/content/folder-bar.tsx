@@ -4,6 +4,9 @@ import { Button } from "@/components/ui/button";
 import { Toolbar } from "@/components/ui/layout";
 import { baseName, foldersTo } from "./paths";
 
+/** Folders further up than this are reached through the first one shown. */
+const MAX_SHOWN = 4;
+
 interface Props {
   folder: string;
   onOpen: (folder: string) => unknown;
@@ -13,11 +16,13 @@ interface Props {
 
 /** The current folder, which is where uploads go. */
 export function FolderBar({ folder, onOpen, children }: Props): ReactNode {
+  const folders = foldersTo(folder);
+  const skipped = folders.length > MAX_SHOWN ? folders.at(-MAX_SHOWN) : undefined;
   return (
     <Toolbar className="min-h-0 flex-nowrap gap-0 px-2 py-1">
       <nav aria-label="Current folder" className="flex min-w-0 flex-1 flex-wrap items-center">
         <Button variant="ghost" icon={House} label="Top folder" onClick={() => onOpen("")} />
-        {foldersTo(folder).map((prefix) => (
+        {folders.slice(-MAX_SHOWN).map((prefix) => (
           <Fragment key={prefix}>
             <span aria-hidden className="text-line-strong">
               /
@@ -28,7 +33,9 @@ export function FolderBar({ folder, onOpen, children }: Props): ReactNode {
               onClick={() => onOpen(prefix)}
               className="max-w-40 px-1.5 font-mono text-xs aria-[current]:text-ink"
             >
-              <span className="truncate">{baseName(prefix.slice(0, -1)) || "(no name)"}</span>
+              <span title={prefix} className="truncate">
+                {prefix === skipped ? "…" : baseName(prefix.slice(0, -1)) || "(no name)"}
+              </span>
             </Button>
           </Fragment>
         ))}

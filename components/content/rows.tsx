@@ -1,7 +1,7 @@
 import { File, FileImage, Folder, FolderOpen } from "lucide-react";
 import type { ReactNode } from "react";
+import { RowFacts, RowName } from "@/components/list/row-parts";
 import { formatBytes } from "@/components/ui/format";
-import { RowName } from "@/components/ui/names";
 
 interface FileRowProps {
   name: string;
@@ -16,9 +16,7 @@ export function FileRow({ name, info, children }: FileRowProps): ReactNode {
       <Icon className="text-muted" />
       <RowName name={name} />
       {children}
-      <span className="ml-auto shrink-0 text-muted text-xs tabular-nums">
-        {formatBytes(info.size)}
-      </span>
+      <RowFacts>{formatBytes(info.size)}</RowFacts>
     </>
   );
 }

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { useHasDraft } from "@/components/ui/drafts";
 import { shortcutLabel } from "@/components/ui/shortcut";
+import { useHasDraft } from "./drafts";
 import type { SaveState } from "./use-editor";
 
 export function SaveControls({ editor }: { editor: SaveState }): ReactNode {

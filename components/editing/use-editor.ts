@@ -2,8 +2,8 @@ import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
 import { type Loadable, queryKeyOf, useAction } from "@/components/api/queries";
 import { type ApiRequest, hasStatus, urlOf } from "@/components/api/request";
-import { getDraft, useDraft } from "@/components/ui/drafts";
 import { toast } from "@/components/ui/toast";
+import { getDraft, useDraft } from "./drafts";
 
 export interface Versioned {
   version: number;

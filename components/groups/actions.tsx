@@ -1,10 +1,11 @@
-import { Gauge, Pencil, Trash2 } from "lucide-react";
+import { Gauge, Pencil } from "lucide-react";
 import { useParams, useRouter } from "next/navigation";
 import { api } from "@/components/api/request";
 import { NameField } from "@/components/ui/fields";
 import { ConfirmDialog, FormDialog } from "@/components/ui/form-dialog";
 import { formatBytes, plural } from "@/components/ui/format";
 import type { MenuItem } from "@/components/ui/menu";
+import { removal } from "@/components/ui/menu";
 import { bytesOf, SizeField } from "@/components/ui/size-field";
 import type { GroupInfo } from "@/lib/workspace/schemas";
 
@@ -56,6 +57,6 @@ export function useGroupActions(group: GroupInfo): Record<"rename" | "cap" | "de
   return {
     rename: { label: "Rename", icon: Pencil, dialog: renameDialog },
     cap: { label: "Set storage cap", icon: Gauge, dialog: capDialog },
-    delete: { label: "Delete", icon: Trash2, danger: true, dialog: deleteDialog },
+    delete: removal("Delete", deleteDialog),
   };
 }

@@ -23,28 +23,37 @@ function GroupChoice({ defaultValue }: { defaultValue?: string }): ReactNode {
     { enabled: first.hasMore },
   );
   const names = (first.hasMore ? matching : first).items.map(({ name }) => name);
-  const options = names.map((name) => <option key={name}>{name}</option>);
-  const control = {
-    name: "group",
-    required: true,
-    onChange: (event: { target: { value: string } }) => setChosen(event.target.value),
-  };
+
   if (first.hasMore) {
     return (
       <>
         <Field label="Group">
-          <Input {...control} list={listId} value={chosen ?? ""} />
+          <Input
+            name="group"
+            required
+            list={listId}
+            value={chosen ?? ""}
+            onChange={({ target }) => setChosen(target.value)}
+          />
         </Field>
-        <datalist id={listId}>{options}</datalist>
+        <datalist id={listId}>
+          {names.map((name) => (
+            <option key={name}>{name}</option>
+          ))}
+        </datalist>
       </>
     );
   }
   const isNone = !first.isPending && names.length === 0;
   return (
     <Field label="Group" hint={first.error?.message ?? (isNone && "Create a group first.")}>
-      <Select {...control} value={chosen ?? (names.includes("default") ? "default" : names[0])}>
-        {first.isPending && chosen ? <option>{chosen}</option> : options}
-      </Select>
+      <Select
+        name="group"
+        required
+        options={first.isPending && chosen ? [chosen] : names}
+        value={chosen ?? (names.includes("default") ? "default" : names[0])}
+        onChange={setChosen}
+      />
     </Field>
   );
 }

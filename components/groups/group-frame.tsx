@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { useApi } from "@/components/api/queries";
 import { hasStatus } from "@/components/api/request";
 import { useSession } from "@/components/api/session";
-import { NewPrimitiveButton } from "@/components/primitive/create-dialog";
+import { NewPrimitiveButton } from "@/components/primitive/new-primitive";
 import { NotFound } from "@/components/shell/not-found-page";
 import { Badge } from "@/components/ui/badge";
 import { Crumb, PageHeader } from "@/components/ui/layout";

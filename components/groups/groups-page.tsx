@@ -1,20 +1,21 @@
 "use client";
 
-import { Box, Boxes, Plus } from "lucide-react";
+import { Box, Boxes } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { usePages } from "@/components/api/queries";
 import { api } from "@/components/api/request";
+import { countOf, ListStatus } from "@/components/list/list-status";
+import { NameSearch } from "@/components/list/name-search";
+import { actionsColumn, type Column, createdColumn, RowLink, Table } from "@/components/list/table";
 import { AccountOnly } from "@/components/shell/account-only";
-import { CurlButton } from "@/components/ui/curl";
-import { DialogButton } from "@/components/ui/dialog";
-import { NameField, SearchInput } from "@/components/ui/fields";
+import { NewButton } from "@/components/ui/dialog";
+import { NameField } from "@/components/ui/fields";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { formatCount } from "@/components/ui/format";
-import { PageHeader, Toolbar } from "@/components/ui/layout";
+import { PageHeader } from "@/components/ui/layout";
 import { Menu } from "@/components/ui/menu";
-import { Empty, ListStates } from "@/components/ui/states";
-import { actionsColumn, type Column, createdColumn, RowLink, Table } from "@/components/ui/table";
+import { Empty } from "@/components/ui/states";
 import { useFilter } from "@/components/ui/url-state";
 import type { GroupInfo } from "@/lib/workspace/schemas";
 import { useGroupActions } from "./actions";
@@ -64,26 +65,20 @@ function GroupTable(): ReactNode {
   const list = usePages<GroupInfo>(request);
   return (
     <>
-      <Toolbar>
-        <SearchInput
-          label="Search by name"
-          value={search}
-          onChange={setSearch}
-          className="max-w-72"
-        />
-        <CurlButton className="ml-auto" calls={{ "List these groups": request }} />
-      </Toolbar>
-      <ListStates
+      <NameSearch value={search} onChange={setSearch} />
+      <Table
+        label="Groups"
         list={list}
+        keyOf={({ name }) => name}
+        columns={COLUMNS}
         onClearFilters={search !== "" && (() => setSearch(""))}
         empty={
           <Empty icon={Boxes} title="No groups yet" action={<NewGroupButton />}>
             {PURPOSE}
           </Empty>
         }
-      >
-        <Table label="Groups" list={list} keyOf={({ name }) => name} columns={COLUMNS} />
-      </ListStates>
+      />
+      <ListStatus count={countOf(list, "group")} calls={{ "List these groups": request }} />
     </>
   );
 }
@@ -107,9 +102,5 @@ function NewGroupButton(): ReactNode {
       <NameField placeholder="agent-42" />
     </FormDialog>
   );
-  return (
-    <DialogButton variant="primary" icon={Plus} dialog={dialog}>
-      New group
-    </DialogButton>
-  );
+  return <NewButton dialog={dialog}>New group</NewButton>;
 }

@@ -1,13 +1,14 @@
-import { Camera, Ghost, RotateCcw } from "lucide-react";
+import { Camera, RotateCcw } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { SignedInKey } from "@/components/api/session";
+import { Missing } from "@/components/item/placeholders";
 import { OpenSnapshot, usePrimitive } from "@/components/primitive/context";
 import { TYPES } from "@/components/primitive/types";
 import { LinkButton } from "@/components/ui/button";
 import { DialogButton } from "@/components/ui/dialog";
 import { formatDateTime } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
-import { Empty, Loaded, NotAllowed } from "@/components/ui/states";
+import { Loaded, NotAllowed } from "@/components/ui/states";
 import { RestoreDialog } from "./dialogs";
 import { snapshotName, useSnapshots } from "./snapshots";
 
@@ -29,8 +30,7 @@ export function AtSnapshot({ id, children }: { id: string; children: ReactNode }
     <Loaded query={snapshots}>
       {({ data }) => {
         const snapshot = data.find((each) => each.id === id || each.name === id);
-        if (!snapshot)
-          return <Empty icon={Ghost} title="There is no such snapshot" action={backToLive} />;
+        if (!snapshot) return <Missing noun="snapshot" name={id} action={backToLive} />;
         const actions = (
           <div className="flex gap-2">
             {can("primitive_snapshot") && (
@@ -51,7 +51,8 @@ export function AtSnapshot({ id, children }: { id: string; children: ReactNode }
               tone="accent"
               icon={Camera}
               action={actions}
-              className="flex-wrap rounded-none border-b px-4 *:[div]:first-of-type:basis-56"
+              banner
+              className="flex-wrap *:[div]:first-of-type:basis-56"
             >
               <b className="font-semibold">Read-only.</b> Showing “{snapshotName(snapshot)}”, from{" "}
               {formatDateTime(snapshot.created_at)}.

@@ -1,3 +1,4 @@
+import { Camera } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/request";
@@ -5,12 +6,22 @@ import { GroupField } from "@/components/groups/group-field";
 import { usePrimitive } from "@/components/primitive/context";
 import { TYPES } from "@/components/primitive/types";
 import { ChangePreview } from "@/components/review/change-preview";
-import { Checkbox, Field, Input, NameField } from "@/components/ui/fields";
+import { DialogButton } from "@/components/ui/dialog";
+import { Checkbox, DurationField, NameField } from "@/components/ui/fields";
 import { ConfirmDialog, FormDialog } from "@/components/ui/form-dialog";
 import { formatDateTime } from "@/components/ui/format";
 import type { PrimitiveInfo, SnapshotInfo } from "@/lib/primitives/schemas";
 import { snapshotName } from "./snapshots";
 import { useUndoToast } from "./undo";
+
+export function TakeSnapshotButton(): ReactNode {
+  if (!usePrimitive().can("primitive_snapshot")) return null;
+  return (
+    <DialogButton variant="primary" icon={Camera} dialog={<TakeSnapshotDialog />}>
+      Take snapshot
+    </DialogButton>
+  );
+}
 
 export function TakeSnapshotDialog(): ReactNode {
   const { primitive, request } = usePrimitive();
@@ -19,7 +30,7 @@ export function TakeSnapshotDialog(): ReactNode {
       title="Take a snapshot"
       description={`Keeps ${primitive.name} as it is now, to restore or fork later.`}
       submit="Take snapshot"
-      done="Snapshot taken"
+      done="Took a snapshot"
       action={(body) => api(request("/snapshots", { method: "POST", body }))}
     >
       <NameField label="Label (optional)" required={false} placeholder="before-deploy" />
@@ -36,7 +47,7 @@ export function ForkDialog({ snapshot }: { snapshot?: SnapshotInfo }): ReactNode
       title={`Fork ${primitive.name}`}
       description={`Makes a new primitive from ${source}. Changes to one never reach the other.`}
       submit="Fork"
-      done="Fork created"
+      done={`Forked ${primitive.name}`}
       action={async (values) => {
         const body = { ...values, snapshot: snapshot?.id };
         const fork = await api<PrimitiveInfo>(request("/fork", { method: "POST", body }));
@@ -49,12 +60,11 @@ export function ForkDialog({ snapshot }: { snapshot?: SnapshotInfo }): ReactNode
         placeholder={`${primitive.name}-fork-…`}
       />
       <GroupField defaultValue={primitive.group} />
-      <Field
+      <DurationField
         label="Delete after (optional)"
-        hint="Such as 1h or 7d, for a trial that cleans up after itself."
-      >
-        <Input name="ttl" />
-      </Field>
+        hint="For a trial that cleans up after itself."
+        name="ttl"
+      />
     </FormDialog>
   );
 }

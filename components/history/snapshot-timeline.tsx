@@ -1,48 +1,54 @@
-import { Camera, Eye, GitCompare, GitFork, RotateCcw, Trash2 } from "lucide-react";
+import { Eye, GitCompare, GitFork, RotateCcw } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { usePrimitive } from "@/components/primitive/context";
 import { TYPES } from "@/components/primitive/types";
 import { changesHref } from "@/components/review/differences";
-import { Button, LinkButton } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { DialogButton } from "@/components/ui/dialog";
 import { formatBytes, formatCount } from "@/components/ui/format";
-import { Menu } from "@/components/ui/menu";
-import { Moment, When } from "@/components/ui/timeline";
+import { Menu, removal } from "@/components/ui/menu";
 import type { SnapshotInfo } from "@/lib/primitives/schemas";
-import { DeleteSnapshotDialog, ForkDialog, RestoreDialog, TakeSnapshotDialog } from "./dialogs";
+import { DeleteSnapshotDialog, ForkDialog, RestoreDialog, TakeSnapshotButton } from "./dialogs";
 import { snapshotName } from "./snapshots";
+import { Moment, Timeline, When } from "./timeline";
 
-const SHOWN_AT_ONCE = 50;
+export const SHOWN_AT_ONCE = 50;
 
-export function SnapshotTimeline({ snapshots }: { snapshots: SnapshotInfo[] }): ReactNode {
-  const { primitive, can } = usePrimitive();
+export function SnapshotTimeline({
+  snapshots,
+  search,
+}: {
+  snapshots: SnapshotInfo[];
+  search: string;
+}): ReactNode {
+  const { primitive } = usePrimitive();
   const [shown, setShown] = useState(SHOWN_AT_ONCE);
   const { forked_from: source, created_at, size_bytes } = primitive;
-  const older = snapshots.length - shown;
-  const none = snapshots.length === 0 ? " · no snapshots yet" : "";
+  const wanted = search.trim().toLowerCase();
+  const found = snapshots.filter(
+    (snapshot) => snapshotName(snapshot).includes(wanted) || snapshot.id === wanted,
+  );
+  const older = found.length - shown;
+  const none = wanted ? " · no snapshot matches" : " · no snapshots yet";
   return (
-    <ol aria-label="Timeline">
-      <Moment isNow title="Live data" detail={formatBytes(size_bytes) + none}>
-        {can("primitive_snapshot") && (
-          <DialogButton variant="primary" icon={Camera} dialog={<TakeSnapshotDialog />}>
-            Take snapshot
-          </DialogButton>
-        )}
-      </Moment>
-      {snapshots.slice(0, shown).map((snapshot) => (
+    <Timeline
+      live={{
+        detail: formatBytes(size_bytes) + (found.length === 0 ? none : ""),
+        actions: <TakeSnapshotButton />,
+      }}
+      older={
+        older > 0 && {
+          title: `${formatCount(older)} older`,
+          show: () => setShown(shown + SHOWN_AT_ONCE),
+        }
+      }
+      origin={{ title: source ? `Forked from ${source.name}` : "Created", at: created_at }}
+    >
+      {found.slice(0, shown).map((snapshot) => (
         <SnapshotMoment key={snapshot.id} snapshot={snapshot} />
       ))}
-      {older > 0 && (
-        <Moment title={`${formatCount(older)} older`} detail="Not shown">
-          <Button onClick={() => setShown(shown * 2)}>Show more</Button>
-        </Moment>
-      )}
-      <Moment
-        title={source ? `Forked from ${source.name}` : "Created"}
-        detail={<When at={created_at} />}
-      />
-    </ol>
+    </Timeline>
   );
 }
 
@@ -85,12 +91,8 @@ function SnapshotMoment({ snapshot }: { snapshot: SnapshotInfo }): ReactNode {
             icon: GitFork,
             dialog: <ForkDialog snapshot={snapshot} />,
           },
-          can("primitive_snapshot") && {
-            label: "Delete",
-            icon: Trash2,
-            danger: true,
-            dialog: <DeleteSnapshotDialog snapshot={snapshot} />,
-          },
+          can("primitive_snapshot") &&
+            removal("Delete", <DeleteSnapshotDialog snapshot={snapshot} />),
         ]}
       />
     </Moment>

@@ -4,15 +4,15 @@ import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { useApi } from "@/components/api/queries";
 import { useSession } from "@/components/api/session";
-import { NewPrimitiveButton } from "@/components/primitive/create-dialog";
+import { NewPrimitiveButton } from "@/components/primitive/new-primitive";
 import { PageBody, PageHeader } from "@/components/ui/layout";
 import { Loaded } from "@/components/ui/states";
 import { useSelection } from "@/components/ui/url-state";
 import { UsageCard } from "@/components/usage/usage-card";
-import { WorkspaceFigures } from "@/components/workspace/figures";
 import type { WorkspaceInfo } from "@/lib/workspace/schemas";
 import { FirstRun } from "./first-run";
 import { RecentActivity } from "./recent-activity";
+import { WorkspaceFigures } from "./workspace-figures";
 
 export function OverviewPage(): ReactNode {
   const { group } = useSession().me;

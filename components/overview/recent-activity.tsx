@@ -2,9 +2,10 @@ import { ScrollText } from "lucide-react";
 import type { ReactNode } from "react";
 import { usePages } from "@/components/api/queries";
 import { AuditTable } from "@/components/audit/audit-table";
+import { ListStates } from "@/components/list/list-states";
 import { LinkButton } from "@/components/ui/button";
 import { Card } from "@/components/ui/layout";
-import { Empty, ListStates } from "@/components/ui/states";
+import { Empty } from "@/components/ui/states";
 import type { AuditEntry } from "@/lib/workspace/schemas";
 
 export function RecentActivity(): ReactNode {

@@ -1,21 +1,24 @@
-import { Download, Pause, Pencil, Play, Timer, Trash2 } from "lucide-react";
+import { Download, Pause, Pencil, Play, Timer, Upload } from "lucide-react";
 import { useParams, useRouter } from "next/navigation";
 import { use } from "react";
 import { useAction } from "@/components/api/queries";
 import { api } from "@/components/api/request";
 import { useSession } from "@/components/api/session";
-import { download } from "@/components/api/transfer";
-import { discardDrafts } from "@/components/ui/drafts";
-import { Field, Input, NameField } from "@/components/ui/fields";
+import { download, upload } from "@/components/api/transfer";
+import { discardDrafts } from "@/components/editing/drafts";
+import { DurationField, NameField } from "@/components/ui/fields";
+import { FileDialog } from "@/components/ui/file-dialog";
 import { ConfirmDialog, FormDialog } from "@/components/ui/form-dialog";
 import { formatBytes } from "@/components/ui/format";
 import type { MenuItem } from "@/components/ui/menu";
+import { removal } from "@/components/ui/menu";
+import { withProgress } from "@/components/ui/toast";
 import type { PrimitiveInfo } from "@/lib/primitives/schemas";
 import { OpenSnapshot, primitiveRequest } from "./context";
 import { TYPES } from "./types";
 
 type Actions = Record<
-  "export" | "rename" | "expire" | "pause" | "resume" | "delete",
+  "export" | "import" | "rename" | "expire" | "pause" | "resume" | "delete",
   MenuItem | false
 >;
 
@@ -35,6 +38,22 @@ export function usePrimitiveActions(primitive: PrimitiveInfo): Actions {
   );
   const canExport = Boolean(TYPES[type].canExport) && can(TYPES[type].readTool) && !paused;
 
+  const load = useAction(
+    (file: File) =>
+      withProgress(`Importing ${file.name}`, (progress) =>
+        upload({ method: "POST", path: `${path}/import` }, file, progress),
+      ),
+    { done: `Imported into ${name}` },
+  );
+  const importDialog = (
+    <FileDialog
+      title={`Import into ${name}`}
+      description="Only an empty primitive takes an import. It lands whole or not at all."
+      label="An exported SQLite file"
+      submit="Import"
+      onChosen={load.mutate}
+    />
+  );
   const renameDialog = (
     <FormDialog
       title={`Rename ${name}`}
@@ -52,12 +71,11 @@ export function usePrimitiveActions(primitive: PrimitiveInfo): Actions {
       submit="Save"
       action={({ ttl = null }) => api({ method: "PATCH", path, body: { ttl } })}
     >
-      <Field
+      <DurationField
         label="Delete after"
-        hint="Such as 1h or 7d, from now. Leave it empty to keep the fork."
-      >
-        <Input name="ttl" />
-      </Field>
+        hint="From now. Leave it blank to keep the fork."
+        name="ttl"
+      />
     </FormDialog>
   );
   const pauseDialog = (
@@ -82,8 +100,11 @@ export function usePrimitiveActions(primitive: PrimitiveInfo): Actions {
       }}
     />
   );
+  const canImport =
+    Boolean(TYPES[type].canExport) && isAccount && !paused && primitive.size_bytes === 0;
   return {
     export: canExport && { label: "Export", icon: Download, onSelect: save.mutate },
+    import: canImport && { label: "Import", icon: Upload, dialog: importDialog },
     rename: isAccount && { label: "Rename", icon: Pencil, dialog: renameDialog },
     expire: isAccount &&
       primitive.forked_from !== null && {
@@ -93,6 +114,6 @@ export function usePrimitiveActions(primitive: PrimitiveInfo): Actions {
       },
     pause: isAccount && !paused && { label: "Pause", icon: Pause, dialog: pauseDialog },
     resume: isAccount && paused && { label: "Resume", icon: Play, onSelect: resume.mutate },
-    delete: isAccount && { label: "Delete", icon: Trash2, danger: true, dialog: deleteDialog },
+    delete: isAccount && removal("Delete", deleteDialog),
   };
 }

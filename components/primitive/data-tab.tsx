@@ -14,7 +14,7 @@ export function DataTab(): ReactNode {
   const { primitive, isAccount } = usePrimitive();
   const { id, type, paused } = primitive;
   const [snapshot] = useSelection("snapshot");
-  useLiveUpdates();
+  useLiveUpdates(!snapshot);
   const Pane = PANES[type];
   if (paused && !(snapshot && isAccount)) {
     const history = <LinkButton href={`/primitives/${id}/history`}>Open its history</LinkButton>;

@@ -66,12 +66,12 @@ function Header(): ReactNode {
       >
         {can("primitive_snapshot") && (
           <DialogButton icon={Camera} dialog={<TakeSnapshotDialog />}>
-            Snapshot
+            <span className="max-sm:sr-only">Snapshot</span>
           </DialogButton>
         )}
         {can("primitive_fork") && (
           <DialogButton icon={GitFork} dialog={<ForkDialog />}>
-            Fork
+            <span className="max-sm:sr-only">Fork</span>
           </DialogButton>
         )}
         <Menu label="More actions" items={Object.values(actions)} />
@@ -92,7 +92,7 @@ function Header(): ReactNode {
           tone="warning"
           icon={Pause}
           action={<ActionButton action={actions.resume} />}
-          className="rounded-none border-b px-4"
+          banner
         >
           <b className="font-semibold">Paused.</b> Every read and write of its data is refused.
         </Notice>

@@ -1,20 +1,20 @@
 import { GitFork, Pause, Shapes } from "lucide-react";
 import type { ReactNode } from "react";
 import { usePages } from "@/components/api/queries";
+import { countOf, ListStatus } from "@/components/list/list-status";
+import { NameSearch } from "@/components/list/name-search";
+import { actionsColumn, createdColumn, RowLink, Table } from "@/components/list/table";
 import { Badge } from "@/components/ui/badge";
-import { CurlButton } from "@/components/ui/curl";
-import { SearchInput, Select } from "@/components/ui/fields";
+import { Select } from "@/components/ui/fields";
 import { formatBytes } from "@/components/ui/format";
-import { Toolbar } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Menu } from "@/components/ui/menu";
-import { Empty, ListStates } from "@/components/ui/states";
-import { actionsColumn, createdColumn, RowLink, Table } from "@/components/ui/table";
+import { Empty } from "@/components/ui/states";
 import { useFilter } from "@/components/ui/url-state";
 import { MAX_PRIMITIVES_PAGE_ITEMS } from "@/lib/core/limits";
 import type { PrimitiveInfo } from "@/lib/primitives/schemas";
 import { usePrimitiveActions } from "./actions";
-import { NewPrimitiveButton } from "./create-dialog";
+import { NewPrimitiveButton } from "./new-primitive";
 import { TYPE_NAMES, TYPES, TypeIcon } from "./types";
 
 /** The primitives of one group, or of all that the key reaches. */
@@ -28,25 +28,45 @@ export function PrimitiveTable({ group }: { group?: string }): ReactNode {
   const list = usePages<PrimitiveInfo>(request);
   return (
     <>
-      <Toolbar>
-        <SearchInput
-          label="Search by name"
-          value={search}
-          onChange={setSearch}
-          className="max-w-72"
+      <NameSearch value={search} onChange={setSearch}>
+        <Select
+          aria-label="Type"
+          options={[
+            ["", "All types"],
+            ...TYPE_NAMES.map((each) => [each, TYPES[each].label] as const),
+          ]}
+          value={type}
+          onChange={setType}
         />
-        <Select aria-label="Type" value={type} onChange={(event) => setType(event.target.value)}>
-          <option value="">All types</option>
-          {TYPE_NAMES.map((option) => (
-            <option key={option} value={option}>
-              {TYPES[option].label}
-            </option>
-          ))}
-        </Select>
-        <CurlButton className="ml-auto" calls={{ "List these primitives": request }} />
-      </Toolbar>
-      <ListStates
+      </NameSearch>
+      <Table
+        label="Primitives"
         list={list}
+        keyOf={({ id }) => id}
+        columns={[
+          { header: "Name", className: "flex-2", cell: (row) => <Name primitive={row} /> },
+          {
+            header: "Type",
+            className: "w-24 text-muted max-sm:hidden",
+            cell: (row) => TYPES[row.type].label,
+          },
+          !group && {
+            header: "Group",
+            className: "flex-1 text-muted",
+            cell: (row) => (
+              <Link href={`/groups/${row.group}`} className="relative truncate hover:underline">
+                {row.group}
+              </Link>
+            ),
+          },
+          {
+            header: "Size",
+            className: "w-20 justify-end text-muted tabular-nums max-sm:hidden",
+            cell: (row) => formatBytes(row.size_bytes),
+          },
+          createdColumn(),
+          actionsColumn((row: PrimitiveInfo) => <RowMenu primitive={row} />),
+        ]}
         onClearFilters={Boolean(search || type) && (() => [setSearch(""), setType("")])}
         empty={
           <Empty
@@ -57,37 +77,8 @@ export function PrimitiveTable({ group }: { group?: string }): ReactNode {
             A primitive is one store for an agent. Each can be snapshotted, restored and forked.
           </Empty>
         }
-      >
-        <Table
-          label="Primitives"
-          list={list}
-          keyOf={({ id }) => id}
-          columns={[
-            { header: "Name", className: "flex-2", cell: (row) => <Name primitive={row} /> },
-            {
-              header: "Type",
-              className: "w-24 text-muted max-sm:hidden",
-              cell: (row) => TYPES[row.type].label,
-            },
-            !group && {
-              header: "Group",
-              className: "flex-1 text-muted",
-              cell: (row) => (
-                <Link href={`/groups/${row.group}`} className="relative truncate hover:underline">
-                  {row.group}
-                </Link>
-              ),
-            },
-            {
-              header: "Size",
-              className: "w-20 justify-end text-muted tabular-nums max-sm:hidden",
-              cell: (row) => formatBytes(row.size_bytes),
-            },
-            createdColumn(),
-            actionsColumn((row: PrimitiveInfo) => <RowMenu primitive={row} />),
-          ]}
-        />
-      </ListStates>
+      />
+      <ListStatus count={countOf(list, "primitive")} calls={{ "List these primitives": request }} />
     </>
   );
 }

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { PageHeader } from "@/components/ui/layout";
-import { NewPrimitiveButton } from "./create-dialog";
+import { NewPrimitiveButton } from "./new-primitive";
 import { PrimitiveTable } from "./primitive-table";
 
 export function PrimitivesPage(): ReactNode {

@@ -40,6 +40,9 @@ export function SettingsTab(): ReactNode {
       <Setting title="Export" action={actions.export}>
         Download a consistent copy of the data, as a SQLite file.
       </Setting>
+      <Setting title="Import" action={actions.import}>
+        Fill it from the export of another one of its type.
+      </Setting>
       <Setting title="Pause" action={actions.pause}>
         Stop every read and write of its data, without losing any.
       </Setting>

@@ -3,8 +3,9 @@
 import type { ReactNode } from "react";
 import { useApi } from "@/components/api/queries";
 import { useSnapshots } from "@/components/history/snapshots";
+import { Figures } from "@/components/ui/facts";
 import { formatBytes, formatCount } from "@/components/ui/format";
-import { Figures, PageBody } from "@/components/ui/layout";
+import { PageBody } from "@/components/ui/layout";
 import { Loaded } from "@/components/ui/states";
 import { Ago } from "@/components/ui/time";
 import { UsageCard } from "@/components/usage/usage-card";

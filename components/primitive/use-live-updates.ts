@@ -5,6 +5,7 @@ import { TYPES } from "./types";
 
 /** However fast an agent writes, the screen is read again at most this often. */
 const REFRESH_MS = 500;
+const REOPEN_MS = 2000;
 
 function onVisibilityChange(notify: () => void): () => void {
   document.addEventListener("visibilitychange", notify);
@@ -12,7 +13,7 @@ function onVisibilityChange(notify: () => void): () => void {
 }
 
 /** Reads what is on screen again whenever the open primitive's data changes. */
-export function useLiveUpdates(): void {
+export function useLiveUpdates(enabled = true): void {
   const { primitive, can } = usePrimitive();
   const client = useQueryClient();
   // A browser has only six connections to a server, so hidden tabs must give theirs up.
@@ -21,7 +22,8 @@ export function useLiveUpdates(): void {
     () => !document.hidden,
     () => false,
   );
-  const isWatching = isVisible && !primitive.paused && can(...TYPES[primitive.type].listTools);
+  const isWatching =
+    enabled && isVisible && !primitive.paused && can(...TYPES[primitive.type].listTools);
   const { path } = primitiveRequest(primitive.id);
 
   useEffect(() => {
@@ -36,11 +38,21 @@ export function useLiveUpdates(): void {
         else void client.invalidateQueries(reads);
       }, REFRESH_MS);
     }
-    const events = new EventSource(`${path}/watch`);
-    // Opening covers what was missed before it; an error may be a pause or a delete.
-    for (const name of ["open", "message", "error"]) events.addEventListener(name, refreshSoon);
+    let events: EventSource;
+    function watch(): void {
+      events = new EventSource(`${path}/watch`);
+      // Opening covers what was missed before it; an error may be a pause or a delete.
+      for (const name of ["open", "message", "error"]) events.addEventListener(name, refreshSoon);
+    }
+    watch();
+    // The browser reconnects after a break, but not after a refusal such as a 429 or a 503.
+    const reopen = setInterval(
+      () => events.readyState === EventSource.CLOSED && watch(),
+      REOPEN_MS,
+    );
     return () => {
       clearTimeout(timer);
+      clearInterval(reopen);
       events.close();
     };
   }, [client, path, isWatching]);

@@ -1,9 +1,10 @@
 import type { ReactNode } from "react";
 import type { CurlRequest } from "@/components/api/curl";
+import { ItemHeader } from "@/components/item/item-header";
 import { Badge } from "@/components/ui/badge";
 import { CurlSnippets } from "@/components/ui/curl";
-import { ItemHeader } from "@/components/ui/item-header";
-import { Card, Facts, PageBody } from "@/components/ui/layout";
+import { Facts } from "@/components/ui/facts";
+import { Card, PageBody } from "@/components/ui/layout";
 import type { Answer, Content, OpenApiDocument } from "@/lib/core/openapi";
 import type { Endpoint } from "./endpoints";
 import { FieldList, Prose, Shape } from "./field-list";
@@ -64,7 +65,7 @@ export function EndpointDetail({ endpoint, components }: Props): ReactNode {
   const answers = Object.entries(endpoint.responses);
   return (
     <>
-      <ItemHeader name={path} copyLabel="Copy path">
+      <ItemHeader noun="route" name={path}>
         <MethodBadge method={method} />
         <Facts items={{ Operation: <code>{operationId}</code> }} />
       </ItemHeader>

@@ -2,12 +2,16 @@
 
 import type { ReactNode } from "react";
 import { useApi } from "@/components/api/queries";
-import { SearchInput, Select } from "@/components/ui/fields";
-import { PageHeader, SplitView, Toolbar } from "@/components/ui/layout";
-import { NothingOpen } from "@/components/ui/nothing-open";
-import { Loaded, NoMatch } from "@/components/ui/states";
+import { NothingOpen } from "@/components/item/placeholders";
+import { SplitView } from "@/components/item/split-view";
+import { ListSearch } from "@/components/list/list-search";
+import { ListStatus } from "@/components/list/list-status";
+import { VirtualList } from "@/components/list/virtual-list";
+import { Select } from "@/components/ui/fields";
+import { plural } from "@/components/ui/format";
+import { PageHeader } from "@/components/ui/layout";
+import { Loaded } from "@/components/ui/states";
 import { useFilter, useSelection } from "@/components/ui/url-state";
-import { VirtualList } from "@/components/ui/virtual-list";
 import type { OpenApiDocument } from "@/lib/core/openapi";
 import { EndpointDetail } from "./endpoint-detail";
 import { endpointsOf, matches } from "./endpoints";
@@ -18,7 +22,7 @@ const DOCUMENT = { path: "/v1/openapi.json" };
 function Reference({ document }: { document: OpenApiDocument }): ReactNode {
   const [search, setSearch] = useFilter("search");
   const [topic, setTopic] = useFilter("topic");
-  const [selected, select] = useSelection("operation");
+  const [selected, select, close] = useSelection("operation");
   const endpoints = endpointsOf(document);
   const items = endpoints.filter(
     (endpoint) => (!topic || endpoint.tags[0] === topic) && matches(endpoint, search),
@@ -26,43 +30,45 @@ function Reference({ document }: { document: OpenApiDocument }): ReactNode {
   const open = endpoints.find(({ operationId }) => operationId === selected);
   const list = (
     <>
-      <Toolbar className="flex-nowrap">
-        <SearchInput label="Search routes" value={search} onChange={setSearch} />
+      <ListSearch
+        label="Search routes"
+        value={search}
+        onChange={setSearch}
+        list={{ items }}
+        onEnter={(first) => first && select(first.operationId)}
+      >
         <Select
           aria-label="Topic"
+          options={[["", "All topics"], ...document.tags.map(({ name }) => name)]}
           value={topic}
-          onChange={(event) => setTopic(event.target.value)}
+          onChange={setTopic}
           className="w-32"
-        >
-          <option value="">All topics</option>
-          {document.tags.map(({ name }) => (
-            <option key={name}>{name}</option>
-          ))}
-        </Select>
-      </Toolbar>
-      {items.length === 0 ? (
-        <NoMatch onClear={() => [setSearch(""), setTopic("")]} />
-      ) : (
-        <VirtualList
-          label="Routes"
-          list={{ items }}
-          keyOf={({ operationId }) => operationId}
-          selected={selected}
-          onOpen={({ operationId }) => select(operationId)}
-          scope={`${topic} ${search}`}
-          rowHeight={48}
-        >
-          {({ method, operationId, summary }) => (
-            <>
-              <MethodBadge method={method} />
-              <span className="grid min-w-0">
-                <span className="truncate">{summary}</span>
-                <code className="truncate text-muted text-xs">{operationId}</code>
-              </span>
-            </>
-          )}
-        </VirtualList>
-      )}
+        />
+      </ListSearch>
+      <VirtualList
+        onClearFilters={() => [setSearch(""), setTopic("")]}
+        label="Routes"
+        list={{ items }}
+        keyOf={({ operationId }) => operationId}
+        selected={selected}
+        onOpen={({ operationId }) => select(operationId)}
+        scope={`${topic} ${search}`}
+        rowHeight={48}
+      >
+        {({ method, operationId, summary }) => (
+          <>
+            <MethodBadge method={method} />
+            <span className="grid min-w-0">
+              <span className="truncate">{summary}</span>
+              <code className="truncate text-muted text-xs">{operationId}</code>
+            </span>
+          </>
+        )}
+      </VirtualList>
+      <ListStatus
+        count={plural(items.length, "route")}
+        calls={{ "Get the OpenAPI document": DOCUMENT }}
+      />
     </>
   );
   return (
@@ -72,11 +78,11 @@ function Reference({ document }: { document: OpenApiDocument }): ReactNode {
         open && <EndpointDetail key={selected} endpoint={open} components={document.components} />
       }
       placeholder={
-        <NothingOpen title="Choose a route" calls={{ "Get the OpenAPI document": DOCUMENT }}>
+        <NothingOpen noun="route" calls={{ "Get the OpenAPI document": DOCUMENT }}>
           {document.info.description}
         </NothingOpen>
       }
-      onClose={() => select(null)}
+      onClose={close}
     />
   );
 }

@@ -14,7 +14,7 @@ export function nameIn(reference: string): string {
 }
 
 /** The plain schemas that a value may fit, with references followed and unions flattened. */
-export function choicesOf(schema: JsonSchema, schemas: Schemas): JsonSchema[] {
+function choicesOf(schema: JsonSchema, schemas: Schemas): JsonSchema[] {
   const parts = schema.$ref ? [schemas[nameIn(schema.$ref)] ?? {}] : (schema.anyOf ?? schema.oneOf);
   return parts ? parts.flatMap((part) => choicesOf(part, schemas)) : [schema];
 }

@@ -1,8 +1,8 @@
 import { EyeOff, GitMerge } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
+import { formatJson } from "@/components/editing/json-text";
 import { usePrimitive } from "@/components/primitive/context";
-import { formatJson } from "@/components/ui/json-text";
-import { Toolbar } from "@/components/ui/layout";
+import { Scroller, Toolbar } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Empty } from "@/components/ui/states";
 import { parseJson, type RawJson, stringifyJson } from "@/lib/core/json";
@@ -82,13 +82,12 @@ export function ChangeDetail({ change, sides, conflictsWith }: Props): ReactNode
         <h2 className="wrap-anywhere min-w-0 font-mono font-semibold">{change.key}</h2>
       </Toolbar>
       {conflictsWith && (
-        <Notice tone="warning" icon={GitMerge} className="rounded-none border-b px-4">
+        <Notice banner tone="warning" icon={GitMerge}>
           <b className="font-semibold">Conflict.</b> {conflictsWith} has changed this too, in
           another way.
         </Notice>
       )}
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
-      <div tabIndex={0} className="flex min-h-0 flex-1 flex-col overflow-auto -outline-offset-2">
+      <Scroller className="flex flex-col">
         {type === "db" ? (
           <TableChange change={change} />
         ) : type === "vault" ? (
@@ -96,7 +95,7 @@ export function ChangeDetail({ change, sides, conflictsWith }: Props): ReactNode
         ) : (
           <ItemChange change={change} sides={sides} />
         )}
-      </div>
+      </Scroller>
     </>
   );
 }

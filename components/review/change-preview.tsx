@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
+import { ListStates } from "@/components/list/list-states";
+import { RowName } from "@/components/list/row-parts";
 import { usePrimitive } from "@/components/primitive/context";
 import { Link } from "@/components/ui/link";
-import { ListStates } from "@/components/ui/states";
 import { ChangeBadge } from "./change-badge";
 import { changesHref, type Sides, useChanges } from "./differences";
 
@@ -21,7 +22,7 @@ export function ChangePreview({ sides }: { sides: Sides }): ReactNode {
           {changes.items.map(({ key, change }) => (
             <li key={key} className="flex items-center gap-2">
               <ChangeBadge change={change} />
-              <span className="truncate font-mono">{key}</span>
+              <RowName name={key} />
             </li>
           ))}
         </ul>

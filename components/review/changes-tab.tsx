@@ -1,71 +1,73 @@
 "use client";
 
-import { ArrowRight, Camera, Check, GitCompare } from "lucide-react";
+import { ArrowRight, Check, GitCompare } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
-import { TakeSnapshotDialog } from "@/components/history/dialogs";
+import { TakeSnapshotButton } from "@/components/history/dialogs";
 import { snapshotName, useSnapshots } from "@/components/history/snapshots";
+import { NothingOpen } from "@/components/item/placeholders";
+import { SplitView } from "@/components/item/split-view";
+import { ListStates } from "@/components/list/list-states";
+import { countOf, ListStatus } from "@/components/list/list-status";
+import { RowName } from "@/components/list/row-parts";
+import { VirtualList } from "@/components/list/virtual-list";
 import { usePrimitive } from "@/components/primitive/context";
 import { TYPES } from "@/components/primitive/types";
 import { useLiveUpdates } from "@/components/primitive/use-live-updates";
 import { Badge } from "@/components/ui/badge";
-import { CurlButton, type CurlCalls } from "@/components/ui/curl";
-import { DialogButton } from "@/components/ui/dialog";
+import type { CurlCalls } from "@/components/ui/curl";
 import { Select } from "@/components/ui/fields";
-import { SplitView, Toolbar } from "@/components/ui/layout";
-import { Empty, ListStates, Loaded, NotAllowed } from "@/components/ui/states";
+import { Toolbar } from "@/components/ui/layout";
+import { Empty, Loaded, NotAllowed } from "@/components/ui/states";
 import { useFilter, useSelection } from "@/components/ui/url-state";
-import { VirtualList } from "@/components/ui/virtual-list";
 import type { SnapshotInfo } from "@/lib/primitives/schemas";
 import { ChangeBadge } from "./change-badge";
 import { ChangeDetail } from "./change-detail";
 import { type Sides, useChanges, useDiffRequest } from "./differences";
-import { MergeBar, useMergePreview } from "./merge";
+import { MergeControls, useMergePreview } from "./merge";
+
+/** Older snapshots are compared from the History tab, which can search them. */
+const MAX_CHOICES = 200;
 
 export function ChangesTab(): ReactNode {
   const { primitive, can } = usePrimitive();
   const { listTools } = TYPES[primitive.type];
-  const snapshots = useSnapshots();
+  const snapshots = useSnapshots(MAX_CHOICES);
   useLiveUpdates();
   if (!can(...listTools)) return <NotAllowed needs={listTools.join(" and ")} />;
   return <Loaded query={snapshots}>{({ data }) => <Comparison snapshots={data} />}</Loaded>;
 }
 
 function Comparison({ snapshots }: { snapshots: SnapshotInfo[] }): ReactNode {
-  const { primitive, can } = usePrimitive();
+  const { primitive } = usePrimitive();
   const [from, setFrom] = useFilter("from");
   const [to, setTo] = useFilter("to");
+
   const choices = [
-    ["live", "Live data"],
-    ...snapshots.map((snapshot) => [snapshot.id, snapshotName(snapshot)]),
-    ...(primitive.forked_from ? [["base", "Start of this fork"]] : []),
+    ["live", "Live data"] as const,
+    ...snapshots.map((snapshot) => [snapshot.id, snapshotName(snapshot)] as const),
+    ...(primitive.forked_from ? [["base", "Start of this fork"] as const] : []),
   ];
   const usualFrom = primitive.forked_from ? "base" : snapshots[0]?.id;
   if (!usualFrom) {
-    const take = can("primitive_snapshot") && (
-      <DialogButton variant="primary" icon={Camera} dialog={<TakeSnapshotDialog />}>
-        Take snapshot
-      </DialogButton>
-    );
     return (
-      <Empty icon={GitCompare} title="Nothing to compare with yet" action={take}>
+      <Empty icon={GitCompare} title="Nothing to compare with yet" action={<TakeSnapshotButton />}>
         Take a snapshot, and whatever changes after it shows here.
       </Empty>
     );
   }
   const sides = { from: from || usualFrom, to: to || "live" };
+  // A link may name a snapshot that is older than those listed.
+  const unlisted = [...new Set([sides.from, sides.to])]
+    .filter((side) => !choices.some(([listed]) => listed === side))
+    .map((id) => [id, snapshotName({ id, name: null })] as const);
   const picker = (label: string, value: string, onChange: (side: string) => unknown): ReactNode => (
     <Select
       aria-label={label}
+      options={[...choices, ...unlisted]}
       value={value}
-      onChange={(event) => onChange(event.target.value)}
+      onChange={onChange}
       className="min-w-0 max-w-56 flex-1"
-    >
-      {choices.map(([side, name]) => (
-        <option key={side} value={side}>
-          {name}
-        </option>
-      ))}
-    </Select>
+    />
   );
   return (
     <Review sides={sides}>
@@ -78,7 +80,7 @@ function Comparison({ snapshots }: { snapshots: SnapshotInfo[] }): ReactNode {
 
 function Review({ sides, children: pickers }: { sides: Sides; children: ReactNode }): ReactNode {
   const changes = useChanges(sides);
-  const [key, select] = useSelection("key");
+  const [key, select, close] = useSelection("key");
   const merge = useMergePreview(sides.from === "base" && sides.to === "live");
   const conflicts = useMemo(() => new Set(merge?.result?.conflicts), [merge?.result]);
   const open = changes.isPrevious ? undefined : changes.items.find((change) => change.key === key);
@@ -88,27 +90,34 @@ function Review({ sides, children: pickers }: { sides: Sides; children: ReactNod
   };
 
   const list = (
-    <VirtualList
-      label="Changes"
-      list={changes}
-      keyOf={(change) => change.key}
-      selected={key}
-      onOpen={(change) => select(change.key)}
-    >
-      {(change) => (
-        <>
-          <ChangeBadge change={change.change} />
-          <span className="min-w-0 flex-1 truncate font-mono">{change.key}</span>
-          {conflicts.has(change.key) && <Badge tone="warning">Conflict</Badge>}
-        </>
-      )}
-    </VirtualList>
+    <>
+      <VirtualList
+        label="Changes"
+        list={changes}
+        keyOf={(change) => change.key}
+        selected={key}
+        onOpen={(change) => select(change.key)}
+      >
+        {(change) => (
+          <>
+            <ChangeBadge change={change.change} />
+            <RowName name={change.key} />
+            {conflicts.has(change.key) && (
+              <Badge tone="warning" className="ml-auto">
+                Conflict
+              </Badge>
+            )}
+          </>
+        )}
+      </VirtualList>
+      <ListStatus count={countOf(changes, "change")} calls={calls} />
+    </>
   );
   return (
     <>
       <Toolbar>
         {pickers}
-        <CurlButton calls={calls} className="ml-auto" />
+        {merge && <MergeControls preview={merge} />}
       </Toolbar>
       <ListStates
         list={changes}
@@ -130,15 +139,10 @@ function Review({ sides, children: pickers }: { sides: Sides; children: ReactNod
               />
             )
           }
-          placeholder={
-            <Empty icon={GitCompare} title="No change is open">
-              Open one to see both sides.
-            </Empty>
-          }
-          onClose={() => select(null)}
+          placeholder={<NothingOpen noun="change">Open one to see both sides.</NothingOpen>}
+          onClose={close}
         />
       </ListStates>
-      {merge && <MergeBar preview={merge} />}
     </>
   );
 }

@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { encodeSegment, send } from "@/components/api/request";
+import { textOf } from "@/components/content/bytes";
 import { usePrimitive } from "@/components/primitive/context";
-import { textOf } from "@/components/ui/bytes";
 import { formatBytes } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { Loaded } from "@/components/ui/states";

@@ -11,7 +11,6 @@ import { DialogButton } from "@/components/ui/dialog";
 import { Field, Select } from "@/components/ui/fields";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { plural } from "@/components/ui/format";
-import { StatusBar } from "@/components/ui/layout";
 import type { PrimitiveInfo } from "@/lib/primitives/schemas";
 import type { MergeResult } from "@/lib/primitives/time-travel/schemas";
 
@@ -51,13 +50,13 @@ function summaryOf({ source, result, error }: MergePreview): string {
   return `${plural(applied, "change")} to merge, ${conflicts.length === 0 ? "no conflicts" : plural(conflicts.length, "conflict")}.`;
 }
 
-export function MergeBar({ preview }: { preview: MergePreview }): ReactNode {
+export function MergeControls({ preview }: { preview: MergePreview }): ReactNode {
   const { source, result } = preview;
   const conflicts = result?.conflicts.length ?? 0;
   const isPossible = result && (conflicts > 0 ? source.type !== "db" : result.applied > 0);
   return (
-    <StatusBar>
-      <p role="status" className="wrap-anywhere min-w-0 flex-1 basis-48">
+    <div className="flex flex-1 basis-72 items-center justify-end gap-3">
+      <p role="status" className="wrap-anywhere min-w-0 text-muted">
         {summaryOf(preview)}
       </p>
       <DialogButton
@@ -68,7 +67,7 @@ export function MergeBar({ preview }: { preview: MergePreview }): ReactNode {
       >
         Merge
       </DialogButton>
-    </StatusBar>
+    </div>
   );
 }
 
@@ -94,13 +93,15 @@ function MergeDialog({ preview }: { preview: MergePreview }): ReactNode {
           label="Where both have changed"
           hint="The other side's version of those items is not kept in the source."
         >
-          <Select name="on_conflict" required defaultValue="">
-            <option value="" disabled>
-              Choose a side
-            </option>
-            <option value="ours">Keep what {source.name} has</option>
-            <option value="theirs">Take what {primitive.name} has</option>
-          </Select>
+          <Select
+            name="on_conflict"
+            required
+            options={[
+              ["", "Choose a side"],
+              ["ours", `Keep what ${source.name} has`],
+              ["theirs", `Take what ${primitive.name} has`],
+            ]}
+          />
         </Field>
       )}
     </FormDialog>

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { twMerge } from "tailwind-merge";
-import { type Cell, cellText, parseCells } from "@/components/db/cells";
+import { type Cell, cellText, parseCells } from "@/components/types/db/cells";
 import { formatCount } from "@/components/ui/format";
 import type { RawJson } from "@/lib/core/json";
 import type { RowDifferences, TableSchema } from "@/lib/types/db/schemas";

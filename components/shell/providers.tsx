@@ -2,11 +2,12 @@
 
 import { QueryClientProvider } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
-import { NuqsAdapter } from "nuqs/adapters/next/app";
 import { type ReactNode, useEffect, useState } from "react";
 import { createQueryClient } from "@/components/api/query-client";
-import { hasDrafts } from "@/components/ui/drafts";
+import { hasDrafts } from "@/components/editing/drafts";
 import { Toasts } from "@/components/ui/toast";
+import { Address } from "./address";
+import { WaitingNotice } from "./waiting-notice";
 
 function warnOfDrafts(event: BeforeUnloadEvent): void {
   if (hasDrafts()) event.preventDefault();
@@ -27,7 +28,8 @@ export function Providers({ children }: { children: ReactNode }): ReactNode {
   }, []);
   return (
     <QueryClientProvider client={client}>
-      <NuqsAdapter>{children}</NuqsAdapter>
+      <Address>{children}</Address>
+      <WaitingNotice />
       <Toasts />
     </QueryClientProvider>
   );

@@ -1,4 +1,4 @@
-import { X } from "lucide-react";
+import { Plus, X } from "lucide-react";
 import {
   createContext,
   type ReactNode,
@@ -124,4 +124,9 @@ export function DialogButton({
       {isOpen && <CloseDialog value={() => setOpen(false)}>{dialog}</CloseDialog>}
     </>
   );
+}
+
+/** A view's main action: it opens the dialog that makes something new. */
+export function NewButton(props: ButtonProps & { dialog: ReactNode }): ReactNode {
+  return <DialogButton variant="primary" icon={Plus} {...props} />;
 }

@@ -32,10 +32,28 @@ export function FileInput({
   );
 }
 
-export function Select({ className, ...props }: ComponentProps<"select">): ReactNode {
+interface SelectProps extends Omit<ComponentProps<"select">, "onChange" | "children"> {
+  options: readonly (string | readonly [value: string, label: string])[];
+  onChange?: (value: string) => unknown;
+}
+
+export function Select({ options, onChange, className, ...props }: SelectProps): ReactNode {
   return (
     <span className={twMerge("relative block", className)}>
-      <select {...props} className={twMerge(CONTROL, "appearance-none pr-8")} />
+      <select
+        {...props}
+        onChange={(event) => onChange?.(event.target.value)}
+        className={twMerge(CONTROL, "appearance-none truncate pr-8")}
+      >
+        {options.map((option) => {
+          const [value, label] = typeof option === "string" ? [option, option] : option;
+          return (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          );
+        })}
+      </select>
       <ChevronDown className="pointer-events-none absolute top-2 right-2 text-muted" />
     </span>
   );
@@ -50,14 +68,12 @@ export function Checkbox({ children, className, ...props }: ComponentProps<"inpu
   );
 }
 
-interface SearchProps {
+interface SearchProps extends Omit<ComponentProps<"input">, "onChange"> {
   label: string;
-  value: string;
-  onChange: (value: string) => void;
-  className?: string;
+  onChange: (value: string) => unknown;
 }
 
-export function SearchInput({ label, value, onChange, className }: SearchProps): ReactNode {
+export function SearchInput({ label, onChange, className, ...props }: SearchProps): ReactNode {
   return (
     <span className={twMerge("relative block min-w-0 flex-1", className)}>
       <Search className="pointer-events-none absolute top-2 left-2 text-muted" />
@@ -65,7 +81,7 @@ export function SearchInput({ label, value, onChange, className }: SearchProps):
         type="search"
         aria-label={label}
         placeholder={label}
-        value={value}
+        {...props}
         onChange={(event) => onChange(event.target.value)}
         className="pl-7.5"
       />
@@ -106,6 +122,19 @@ export function NameField({
   return (
     <Field label={label} hint="Up to 63 lowercase letters, digits, dots, dashes and underscores.">
       <Input name="name" required {...props} />
+    </Field>
+  );
+}
+
+/** A length of time, as the API takes it. */
+export function DurationField({
+  label,
+  hint,
+  ...props
+}: ComponentProps<"input"> & Omit<FieldProps, "children">): ReactNode {
+  return (
+    <Field label={label} hint={hint}>
+      <Input placeholder="90s, 15m, 12h, 7d" {...props} />
     </Field>
   );
 }

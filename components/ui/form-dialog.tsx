@@ -44,7 +44,9 @@ export function FormDialog(props: FormDialogProps): ReactNode {
       <form
         ref={form}
         onKeyDown={(event) => {
-          if (!isShortcut(event, "s")) return;
+          // Enter alone makes a new line in a text area. A code editor has its own use for this one.
+          const isEnter = isShortcut(event, "Enter") && !event.defaultPrevented;
+          if (!isShortcut(event, "s") && !isEnter) return;
           event.preventDefault();
           if (!danger && !disabled && !run.isPending) event.currentTarget.requestSubmit();
         }}

@@ -1,7 +1,5 @@
-import { ArrowLeft } from "lucide-react";
-import { type ReactNode, useEffect, useRef } from "react";
+import type { ComponentProps, ReactNode } from "react";
 import { twMerge } from "tailwind-merge";
-import { Button } from "./button";
 import { Link } from "./link";
 
 interface BoxProps {
@@ -44,19 +42,25 @@ export function Toolbar({ className, children }: BoxProps): ReactNode {
 
 /** A row of counts or actions below a list or an editor. */
 export function StatusBar({ className, children }: BoxProps): ReactNode {
-  const classes = twMerge("border-t border-b-0 py-1.5 text-muted", className);
+  const classes = twMerge("border-t border-b-0 py-1.5 pr-2 text-muted", className);
   return <Toolbar className={classes}>{children}</Toolbar>;
+}
+
+/** Fills a flex column, and scrolls. */
+export function Scroller({ className, ...props }: ComponentProps<"div">): ReactNode {
+  const classes = twMerge("relative min-h-0 flex-1 overflow-auto -outline-offset-2", className);
+  // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+  return <div tabIndex={0} {...props} className={classes} />;
 }
 
 /** The scrolling column of a page made of cards. */
 export function PageBody({ className, children }: BoxProps): ReactNode {
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-    <div tabIndex={0} className="relative min-h-0 flex-1 overflow-y-auto -outline-offset-2">
+    <Scroller>
       <div className={twMerge("mx-auto grid max-w-5xl grid-cols-1 gap-5 p-4 md:p-6", className)}>
-        {children}
-      </div>
-    </div>
+        {children}{" "}
+      </div>{" "}
+    </Scroller>
   );
 }
 
@@ -80,89 +84,6 @@ export function Card({ title, description, actions, className, children }: CardP
         <div className={twMerge("flex flex-1 flex-col border-t p-4", className)}>{children}</div>
       )}
     </section>
-  );
-}
-
-/** Labelled values. Write `condition && value` to leave one out. */
-type Labelled = Record<string, ReactNode>;
-
-function shown(items: Labelled): [string, ReactNode][] {
-  return Object.entries(items).filter(([, value]) => value !== false);
-}
-
-/** Small facts about the open item, in a row. */
-export function Facts({ items }: { items: Labelled }): ReactNode {
-  return (
-    <dl className="flex flex-wrap items-center gap-x-5 gap-y-1 text-xs">
-      {shown(items).map(([label, value]) => (
-        <div key={label} className="flex min-h-6 items-center gap-1.5">
-          <dt className="text-muted">{label}</dt>
-          <dd className="wrap-anywhere flex items-center tabular-nums">{value}</dd>
-        </div>
-      ))}
-    </dl>
-  );
-}
-
-/** A page's headline figures. One that is still loading is `undefined`. */
-export function Figures({ items }: { items: Labelled }): ReactNode {
-  return (
-    <dl className="grid grid-cols-2 gap-px overflow-hidden rounded-lg border bg-line md:auto-cols-fr md:grid-flow-col md:grid-cols-none">
-      {shown(items).map(([label, value]) => (
-        <div key={label} className="bg-surface px-4 py-3">
-          <dt className="text-muted">{label}</dt>
-          <dd className="mt-0.5 font-semibold text-xl tabular-nums tracking-tight">
-            {value ?? "–"}
-          </dd>
-        </div>
-      ))}
-    </dl>
-  );
-}
-
-interface SplitProps {
-  list: ReactNode;
-  /** The open item, if there is one. On a phone it takes the list's place. */
-  detail: ReactNode;
-  placeholder: ReactNode;
-  onClose: () => unknown;
-  /** For short names beside a detail that needs the room. */
-  narrow?: boolean;
-}
-
-/** A list beside its open item. Escape closes the item and returns to the list. */
-export function SplitView({ list, detail, placeholder, onClose, narrow }: SplitProps): ReactNode {
-  const listSide = useRef<HTMLDivElement>(null);
-  const isOpen = Boolean(detail);
-  useEffect(() => {
-    if (isOpen || document.activeElement !== document.body) return;
-    listSide.current?.querySelector<HTMLElement>("[role=listbox]")?.focus();
-  }, [isOpen]);
-  return (
-    <div className="flex min-h-0 flex-1">
-      <div
-        ref={listSide}
-        className={twMerge(
-          "flex min-w-0 flex-1 flex-col md:max-w-[min(24rem,42%)] md:border-r",
-          narrow && "md:max-w-56",
-          isOpen && "max-md:hidden",
-        )}
-      >
-        {list}
-      </div>
-      <section
-        aria-label="Details"
-        onKeyDown={(event) => event.key === "Escape" && !event.defaultPrevented && onClose()}
-        className={twMerge("flex min-w-0 flex-1 flex-col", !isOpen && "max-md:hidden")}
-      >
-        <Toolbar className="min-h-0 px-2 py-1 md:hidden">
-          <Button variant="ghost" icon={ArrowLeft} onClick={() => onClose()}>
-            Back to the list
-          </Button>
-        </Toolbar>
-        {detail || placeholder}
-      </section>
-    </div>
   );
 }
 

@@ -1,4 +1,4 @@
-import { Check, Ellipsis, type LucideIcon } from "lucide-react";
+import { Check, Ellipsis, type LucideIcon, Trash2 } from "lucide-react";
 import { DropdownMenu } from "radix-ui";
 import { type ReactElement, type ReactNode, useRef, useState } from "react";
 import { twMerge } from "tailwind-merge";
@@ -13,6 +13,11 @@ export interface MenuItem {
   checked?: boolean;
   onSelect?: () => void;
   dialog?: ReactNode;
+}
+
+/** An item that removes something, after asking. */
+export function removal(label: string, dialog: ReactNode): MenuItem {
+  return { label, icon: Trash2, danger: true, dialog };
 }
 
 interface Props {

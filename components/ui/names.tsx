@@ -18,12 +18,3 @@ export function Names({ names }: { names: string[] }): ReactNode {
     </ul>
   );
 }
-
-/** An item's name in a row of a list. */
-export function RowName({ name }: { name: string }): ReactNode {
-  return (
-    <span title={name} className="overflow-hidden text-ellipsis whitespace-pre font-mono text-xs">
-      {name}
-    </span>
-  );
-}

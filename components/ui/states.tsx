@@ -1,4 +1,4 @@
-import { CircleAlert, LoaderCircle, Lock, type LucideIcon, SearchX } from "lucide-react";
+import { CircleAlert, LoaderCircle, Lock, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Loadable } from "@/components/api/queries";
 import { RequestError } from "@/components/api/request";
@@ -56,15 +56,6 @@ export function Failed({ error, retry }: { error: Error; retry: () => unknown })
   );
 }
 
-export function NoMatch({ onClear }: { onClear: () => unknown }): ReactNode {
-  const clear = <Button onClick={() => onClear()}>Clear filters</Button>;
-  return (
-    <Empty icon={SearchX} title="No matches" action={clear}>
-      Nothing here fits the search.
-    </Empty>
-  );
-}
-
 /** Stands in for a view that the signed-in key may not read. `needs` is a tool, or a kind of key. */
 export function NotAllowed({ needs }: { needs: string }): ReactNode {
   return (
@@ -83,20 +74,4 @@ interface LoadedProps<T> {
 export function Loaded<T>({ query, children }: LoadedProps<T>): ReactNode {
   if (query.data !== undefined) return children(query.data);
   return query.error ? <Failed error={query.error} retry={query.refetch} /> : <Loading />;
-}
-
-interface ListStatesProps {
-  list: Loadable & { items: unknown[]; hasMore?: boolean };
-  empty: ReactNode;
-  /** Give this while a filter is on: an empty list then reads as "no matches". */
-  onClearFilters?: (() => unknown) | false;
-  children: ReactNode;
-}
-
-/** A list's four states (loading, failed, empty, no match), or else its rows. */
-export function ListStates({ list, empty, onClearFilters, children }: ListStatesProps): ReactNode {
-  if (list.error) return <Failed error={list.error} retry={list.refetch} />;
-  if (list.isPending) return <Loading />;
-  if (list.items.length > 0 || list.hasMore) return children;
-  return onClearFilters ? <NoMatch onClear={onClearFilters} /> : empty;
 }

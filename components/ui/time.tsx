@@ -1,3 +1,4 @@
+import { Timer } from "lucide-react";
 import { type ReactNode, useEffect, useReducer } from "react";
 import { formatDateTime, formatDuration } from "./format";
 
@@ -30,7 +31,22 @@ export function Ago({ at }: { at: number }): ReactNode {
 }
 
 /** The time left until a moment, such as "59m 12s". */
-export function Countdown({ to }: { to: number }): ReactNode {
+export function Countdown({ to }: { to: number | null }): ReactNode {
+  return to === null ? "never" : <Ticking to={to} />;
+}
+
+function Ticking({ to }: { to: number }): ReactNode {
   const left = to - useNow(1000);
   return <Time at={to}>{left > 0 ? formatDuration(left) : "expired"}</Time>;
+}
+
+/** Marks the row of an item that will expire. */
+export function Expiring({ at }: { at: number | null }): ReactNode {
+  if (at === null) return null;
+  return (
+    <span className="flex items-center gap-1 text-warning">
+      <Timer className="size-3" />
+      <Ticking to={at} />
+    </span>
+  );
 }

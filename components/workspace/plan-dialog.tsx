@@ -35,13 +35,11 @@ export function PlanDialog({ workspace }: { workspace: WorkspaceInfo }): ReactNo
       }}
     >
       <Field label="Plan" hint={describePlan(plan)}>
-        <Select value={plan} onChange={(event) => setPlan(event.target.value as Plan)}>
-          {Object.entries(PLANS).map(([value, label]) => (
-            <option key={value} value={value}>
-              {label}
-            </option>
-          ))}
-        </Select>
+        <Select
+          options={Object.entries(PLANS)}
+          value={plan}
+          onChange={(chosen) => setPlan(chosen as Plan)}
+        />
       </Field>
       {plan === "starter" && (
         <SizeField

@@ -1,22 +1,27 @@
 "use client";
 
-import { Pencil } from "lucide-react";
+import { Download, Pencil } from "lucide-react";
 import type { ReactNode } from "react";
 import { useApi } from "@/components/api/queries";
 import { api } from "@/components/api/request";
+import { streamToDisk } from "@/components/api/transfer";
 import { AccountOnly } from "@/components/shell/account-only";
 import { ActionButton, Setting } from "@/components/ui/action";
-import { Field, Input } from "@/components/ui/fields";
+import { DurationField } from "@/components/ui/fields";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { formatBytes, formatCount, formatDuration } from "@/components/ui/format";
 import { Card, PageBody, PageHeader } from "@/components/ui/layout";
 import { Meter } from "@/components/ui/meter";
 import { Loaded } from "@/components/ui/states";
-import { UsageCard } from "@/components/usage/usage-card";
 import { SECOND_MS, STARTER_MAX_PRIMITIVES } from "@/lib/core/limits";
 import type { WorkspaceInfo } from "@/lib/workspace/schemas";
-import { WorkspaceFigures } from "./figures";
 import { describePlan, PLANS, PlanDialog } from "./plan-dialog";
+
+const BACKUP = {
+  label: "Download backup",
+  icon: Download,
+  onSelect: () => streamToDisk({ path: "/v1/backup" }),
+};
 
 export function WorkspacePage(): ReactNode {
   return (
@@ -32,10 +37,12 @@ function Settings(): ReactNode {
     <Loaded query={useApi<WorkspaceInfo>({ path: "/v1/workspace" })}>
       {(workspace) => (
         <PageBody className="max-w-3xl gap-3">
-          <WorkspaceFigures workspace={workspace} />
           <Plan workspace={workspace} />
           <Retention seconds={workspace.audit_retention} />
-          <UsageCard />
+          <Setting title="Backup" action={BACKUP}>
+            All data, snapshots, API keys and audit entries as of one instant, without the master
+            key. Load it with <code>primitives restore</code>.
+          </Setting>
         </PageBody>
       )}
     </Loaded>
@@ -105,9 +112,7 @@ function Retention({ seconds }: { seconds: number }): ReactNode {
       submit="Save"
       action={(body) => api({ method: "PATCH", path: "/v1/workspace", body })}
     >
-      <Field label="Keep entries for">
-        <Input name="audit_retention" required placeholder="30d" />
-      </Field>
+      <DurationField label="Keep entries for" name="audit_retention" required />
     </FormDialog>
   );
   return (

@@ -182,12 +182,12 @@ test("pages have a strict CSP, and a failed read can be retried", async ({ page,
   expect(policy).not.toMatch(/(default|script|style)-src [^;]*unsafe|\*|https?:/);
   await expectAccessible(page, "not-found");
 
-  await context.route("**/v1/api-keys*", (route) => route.abort(), { times: 1 });
+  await context.route("**/v1/api-keys*", (route) => route.fulfill({ status: 500 }), { times: 1 });
   await page.goto("/api-keys");
-  await expect(page.getByText("The server did not answer")).toBeVisible();
+  await expect(page.getByText("The server answered 500")).toBeVisible();
   await expectAccessible(page, "failed");
   await button(page, "Try again").click();
-  await expect(page.getByText("The server did not answer")).toBeHidden();
+  await expect(page.getByText("The server answered 500")).toBeHidden();
 });
 
 test("a dialog that was closed while it worked still reports its failure", async ({
@@ -233,4 +233,17 @@ test("a group is renamed", async ({ page, api }) => {
   await submitDialog(page, "Rename", { Name: `${group}-new` });
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(`${group}-new`);
   await expectAccessible(page, "group-renamed");
+});
+
+test("an empty store takes the export of another", async ({ page, api }) => {
+  const [source, copy] = [await createPrimitive(api, "kv"), await createPrimitive(api, "kv")];
+  await ok(api.put(`${source.path}/keys/carried`, { value: 1 }));
+  const { bytes: buffer } = await api.get(`${source.path}/export`);
+  await page.goto(`/primitives/${copy.id}`);
+  await chooseFromMenu(page, "More actions", "Import");
+  await page
+    .getByLabel("An exported SQLite file")
+    .setInputFiles({ name: "a.sqlite", mimeType: "", buffer });
+  await submitDialog(page, "Import");
+  await expect(page.getByRole("option")).toHaveText([/carried/]);
 });

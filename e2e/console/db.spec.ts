@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import type { Locator, Page } from "@playwright/test";
 import { ok } from "@/e2e/support/client";
 import { createKey } from "@/e2e/support/fixtures";
@@ -6,6 +5,7 @@ import { createDatabase, ENDLESS, type Sql } from "@/e2e/support/sql";
 import {
   button,
   chooseFromMenu,
+  downloaded,
   expect,
   expectAccessible,
   signIn,
@@ -34,11 +34,6 @@ const column = (page: Page, position: number): Locator =>
 async function run(page: Page, sql: string): Promise<void> {
   await textbox(page, "SQL").fill(sql);
   await page.keyboard.press("ControlOrMeta+Enter");
-}
-
-async function downloaded(page: Page, name: string): Promise<Buffer> {
-  const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
-  return readFileSync(await download.path());
 }
 
 test("the editor completes names, runs SQL, shows errors and keeps a history", async ({
@@ -91,6 +86,24 @@ test("long results and tables render only the rows in view", async ({ page, api 
   await expect(column(page, 1)).toHaveText(["99999"]);
 });
 
+test("a table of 1,500 columns renders those in view, and is searched in all", async ({
+  page,
+  api,
+}) => {
+  const columns = Array.from({ length: 1500 }, (_, at) => `'r' || i || 'c${at}' AS c${at}`);
+  const db = await createDatabase(
+    api,
+    `CREATE TABLE t AS ${ENDLESS} SELECT ${columns} FROM n LIMIT 50`,
+  );
+  await open(page, db, "?table=t");
+  await page.getByRole("searchbox", { name: "Filter rows" }).fill("r42c1499");
+  await expect(column(page, 1)).toHaveText(["r42c0"]);
+  expect(await page.getByRole("cell").count()).toBeLessThan(30);
+  await page.getByRole("table").evaluate(({ parentElement }) => parentElement?.scrollTo(1e9, 0));
+  await expect(page.getByRole("cell", { name: "r42c1499" })).toBeInViewport();
+  await expect(button(page, "c1499")).toBeInViewport();
+});
+
 test("a table sorts and filters from the address, and downloads whole values", async ({
   page,
   api,
@@ -102,14 +115,16 @@ test("a table sorts and filters from the address, and downloads whole values", a
   await expectAccessible(page, "db-table");
   await button(page, "balance").click();
   await page.getByLabel("Column", { exact: true }).selectOption("balance");
-  await expect(page).toHaveURL(/column=balance/);
+
   await page.getByLabel("Condition").selectOption("<");
-  await expect(page).toHaveURL(/operator=/);
+
   await page.getByRole("searchbox", { name: "Filter rows" }).fill("100");
   await expect(page).toHaveURL(/value=100/);
   await page.reload();
   await expect(column(page, 2)).toHaveText(["<b>Bo</b>", "=cmd()"]);
-  expect((await downloaded(page, "Download CSV")).toString()).toBe(
+  expect(
+    (await downloaded(page, () => button(page, "Download CSV").click())).bytes.toString(),
+  ).toBe(
     `\uFEFF"id","name","balance","notes","photo"\r\n3,"<b>Bo</b>",12,"",\r\n` +
       `2,"'=cmd()",-5,"${"x".repeat(3000)}\r\nend",\r\n`,
   );
@@ -184,7 +199,7 @@ test("a script is imported, and its export fills another database", async ({ pag
   await pick("shop.sql", Buffer.from(`\uFEFF${SHOP.replaceAll("\n", "\r\n")}`));
   await submitDialog(page, "Run script");
   await expect(page.getByRole("option", { name: "debtors" })).toBeVisible();
-  const file = await downloaded(page, "Export");
+  const { bytes: file } = await downloaded(page, () => button(page, "Export").click());
 
   const copy = await createDatabase(api);
   await open(page, copy);

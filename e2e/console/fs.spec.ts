@@ -223,7 +223,7 @@ test("files and folders are made, moved, copied and deleted", async ({ page, api
   await chooseFromMenu(page, "Actions for this folder", "Delete folder");
   await submitDialog(page, "Delete");
   await row(page, "b.md").click();
-  await chooseFromMenu(page, "Actions for this file", "Delete file");
+  await button(page, "Delete file").click();
   await submitDialog(page, "Delete");
   await expect(page.getByText("No files yet")).toBeVisible();
   expect(await paths(api)).toEqual([]);

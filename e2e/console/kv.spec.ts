@@ -123,8 +123,9 @@ test("a key is created, edited and deleted by keyboard alone", async ({ page, ap
   await press("7", "Tab", "Tab", "Enter");
   await expect(page.getByRole("heading", { level: 2 })).toHaveText("b");
 
+  await expect(row(page, "b")).toBeVisible();
   await tabTo("Keys", "listbox");
-  await press("Enter");
+  await press("ArrowUp", "Enter");
   await expect(textbox(page, "Value")).toHaveText("1");
   await tabTo("Value", "textbox");
   await press("End", "0");

@@ -54,7 +54,7 @@ test("sample data loads on request, and the overview counts it", async ({ page, 
   await expect(page.getByRole("img", { name: /1 error/ })).toBeVisible();
 });
 
-test("the workspace shows its plan and usage, and both settings change", async ({ page, api }) => {
+test("the workspace shows its plan, and both settings change", async ({ page, api }) => {
   await createPrimitive(api, "kv");
   await page.goto("/workspace");
   await button(page, "Change plan").click();
@@ -79,4 +79,15 @@ test("the workspace shows its plan and usage, and both settings change", async (
   await page.getByRole("link", { name: "Audit log" }).click();
   await expect(page.getByText("Not in this plan")).toBeVisible();
   await expectAccessible(page, "not-in-plan");
+});
+
+test("a backup is a download that the browser streams by itself", async ({ page }) => {
+  await page.goto("/workspace");
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    button(page, "Download backup").click(),
+  ]);
+  expect(new URL(download.url()).pathname).toBe("/v1/backup");
+  expect(download.suggestedFilename()).toMatch(/\.tar$/);
+  expect(execFileSync("tar", ["-tf", await download.path()], { encoding: "utf8" })).not.toBe("");
 });

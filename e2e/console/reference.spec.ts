@@ -10,7 +10,7 @@ test("a route is found, read and linked to, and its example runs", async ({
 }) => {
   await page.goto("/groups");
   await page.getByRole("link", { name: "API reference" }).click();
-  await expect(page.getByText("Choose a route")).toBeVisible();
+  await expect(page.getByText("No route is open")).toBeVisible();
   await expectAccessible(page, "reference");
   const search = page.getByRole("searchbox", { name: "Search routes" });
   await search.fill("no such thing");

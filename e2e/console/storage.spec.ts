@@ -54,7 +54,7 @@ test("folders open, search and delete, and objects are previewed", async ({ page
   await expect(page.getByRole("option")).toHaveText([/page.html/]);
   await row(page, "page.html").click();
   await expect(textbox(page, "Content")).toHaveText("<script>throw 1</script>");
-  await chooseFromMenu(page, "Actions for this object", "Delete object");
+  await button(page, "Delete object").click();
   await submitDialog(page, "Delete");
   expect(await keys(api)).toEqual(["runs.txt", "runs/7/chart.png", "runs/8/log"]);
 
