@@ -49,7 +49,7 @@ test("an API key is made with chosen tools, shown once, changed and revoked", as
 
   await chooseFromMenu(page, "Actions for reader", "Revoke");
   await submitDialog(page, "Revoke");
-  await expect(page.getByText("No API keys here")).toBeVisible();
+  await expect(page.getByText("No API keys yet")).toBeVisible();
   expect((await me()).status).toBe(401);
 });
 
