@@ -27,16 +27,15 @@ interface Workspace {
   store: string;
 }
 
-/** Half are in one group, and the rest in small groups that all use the same names. */
+/** Half are in one group, and the rest in small groups that are forks of one template. */
 async function addPrimitives(api: Client, count: number): Promise<void> {
   progress(`Making ${spelled(count)} primitives`);
-  await inParallel(count / PRIMITIVES_PER_GROUP / 2, 32, async (round) => {
-    const group = await createGroup(api);
-    for (let index = 0; index < PRIMITIVES_PER_GROUP; index++) {
-      await createPrimitive(api, "kv", group, `notes-${index}`);
-      await createPrimitive(api, "kv", "default", `run-${round}-${index}`);
-    }
-  });
+  const template = await createGroup(api);
+  await inParallel(PRIMITIVES_PER_GROUP, 1, (index) => createPrimitive(api, "kv", template, `notes-${index}`));
+  await inParallel(count / 2 / PRIMITIVES_PER_GROUP - 1, 8, (index) =>
+    ok(api.post(`/v1/groups/${template}/fork`, { name: `agent-${index}` })),
+  );
+  await inParallel(count / 2, 32, (index) => createPrimitive(api, "kv", "default", `run-${index}`));
   await createPrimitive(api, "vault", "default", "newest");
 }
 
@@ -74,12 +73,12 @@ const CASES: Record<string, Case> = {
   "Find one by group and name": (api) => api.get("/v1/primitives?name=notes-1&group=default"),
   "Search for a common part of a name": (api) => api.get("/v1/primitives?search=notes"),
   "List groups": (api) => api.get("/v1/groups?limit=50"),
-  "Workspace totals": (api) => api.get("/v1/workspace"),
   Usage: (api) => api.get("/v1/usage"),
   Snapshot: (api, store) => api.post(`${store}/snapshots`),
   Fork: (api, store) => api.post(`${store}/fork`),
   "Fork the oldest snapshot": (api, store) => api.post(`${store}/fork`, { snapshot: "oldest" }),
-  // These two have to look at everything.
+  // These three look at every group, snapshot or primitive.
+  "Workspace totals": (api) => api.get("/v1/workspace"),
   "List all snapshots in one answer": (api, store) => api.get(`${store}/snapshots`),
   "Search for a rare part of a name": (api) => api.get("/v1/primitives?search=newest"),
 };
