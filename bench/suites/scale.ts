@@ -31,7 +31,9 @@ interface Workspace {
 async function addPrimitives(api: Client, count: number): Promise<void> {
   progress(`Making ${spelled(count)} primitives`);
   const template = await createGroup(api);
-  await inParallel(PRIMITIVES_PER_GROUP, 1, (index) => createPrimitive(api, "kv", template, `notes-${index}`));
+  await inParallel(PRIMITIVES_PER_GROUP, 1, (index) =>
+    createPrimitive(api, "kv", template, `notes-${index}`),
+  );
   await inParallel(count / 2 / PRIMITIVES_PER_GROUP - 1, 8, (index) =>
     ok(api.post(`/v1/groups/${template}/fork`, { name: `agent-${index}` })),
   );

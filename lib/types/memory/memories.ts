@@ -6,7 +6,7 @@ import { RawJson } from "@/lib/core/raw-json";
 import type { View } from "@/lib/history/view";
 import type { Item, ItemContent } from "@/lib/primitives/items";
 import { facetsOf } from "./facets";
-import type { Memory } from "./schemas";
+import type { Memory, NewMemory } from "./schemas";
 import { bytesToVector } from "./vector";
 
 export const VECTOR_PREFIX = "v";
@@ -35,6 +35,20 @@ export interface StoredVector {
 
 /** The `meta` of a vector's record. */
 export type VectorInfo = [model: string | null, dimensions: number];
+
+const NO_METADATA = new RawJson("{}");
+
+/** `now` is what a `ttl` counts from, and `fallback` when it occurred if that is not given. */
+export function fieldsOf(input: NewMemory, now: number, fallback = now): MemoryFields {
+  return {
+    text: input.text,
+    metadata: input.metadata ?? NO_METADATA,
+    tags: [...new Set(input.tags)],
+    thread: input.thread ?? null,
+    occurred_at: input.occurred_at ?? fallback,
+    expires_at: input.ttl ? now + input.ttl : null,
+  };
+}
 
 function digestOf(data: string | Float32Array): string {
   return hash("sha256", data, "base64url").slice(0, 27);

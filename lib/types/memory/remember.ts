@@ -1,14 +1,11 @@
 import { atIndex } from "@/lib/core/errors";
 import { newId } from "@/lib/core/ids";
 import { prefixRange } from "@/lib/core/key-order";
-import { RawJson } from "@/lib/core/raw-json";
-import { writeData } from "@/lib/primitives/data";
 import type { Draft } from "@/lib/primitives/draft";
-import { findSlot, getItem, requireVersion } from "@/lib/primitives/items";
+import { getItem } from "@/lib/primitives/items";
 import type { PrimitiveContext } from "@/lib/primitives/rows";
 import { writeList } from "@/lib/primitives/write-list";
 import type { Change } from "@/lib/workspace/audit";
-import { hasTool } from "@/lib/workspace/callers";
 import { embeddings } from "./embeddings/service";
 import { journalOf, requireVectorSize } from "./journal";
 import {
@@ -16,28 +13,12 @@ import {
   contentDigest,
   DIGEST_PREFIX,
   describeMemory,
-  type MemoryFields,
+  fieldsOf,
   type MemoryItem,
-  noSuchMemory,
-  readVector,
   type StoredVector,
 } from "./memories";
-import type { EditedMemory, EditMemory, Memory, NewMemory, Remember } from "./schemas";
+import type { Memory, NewMemory, Remember } from "./schemas";
 import { type MemoryChange, putMemories } from "./write";
-
-const NO_METADATA = new RawJson("{}");
-
-/** `now` is what a `ttl` counts from, and `fallback` when it occurred if that is not given. */
-function fieldsOf(input: NewMemory, now: number, fallback = now): MemoryFields {
-  return {
-    text: input.text,
-    metadata: input.metadata ?? NO_METADATA,
-    tags: [...new Set(input.tags)],
-    thread: input.thread ?? null,
-    occurred_at: input.occurred_at ?? fallback,
-    expires_at: input.ttl ? now + input.ttl : null,
-  };
-}
 
 async function findSame(draft: Draft, digest: string): Promise<MemoryItem | undefined> {
   const prefix = DIGEST_PREFIX + digest;
@@ -57,10 +38,11 @@ export async function applyRemember(
 ): Promise<Memory[]> {
   let { vectorSizes } = await journalOf(draft);
   const changes: MemoryChange[] = [];
-  /** A stored memory, or the index of a change. */
-  const byDigest = new Map<string, MemoryItem | number>();
-  const outcomes: (MemoryItem | number)[] = [];
-  for (const [index, { embedding, ...input }] of inputs.entries()) {
+  const items = new Map<string, MemoryItem>();
+  const idsByDigest = new Map<string | undefined, string>();
+  const ids: string[] = [];
+  for (const [index, input] of inputs.entries()) {
+    const { text, embedding } = input;
     if (embedding) {
       await atIndex("memories", offset + index, async () =>
         requireVectorSize({ vectorSizes }, embedding),
@@ -68,23 +50,26 @@ export async function applyRemember(
     }
     const fields = fieldsOf(input, draft.now);
     const digest = fields.thread === null ? contentDigest(fields) : undefined;
-    let outcome =
-      digest === undefined ? undefined : (byDigest.get(digest) ?? (await findSame(draft, digest)));
-    if (outcome === undefined) {
-      const vector = embedding
-        ? { model: null, values: embedding }
-        : (computed?.get(input.text) ?? null);
+    const same = digest && (await findSame(draft, digest));
+    if (same) items.set(same.key, same);
+    let id = same ? same.key : idsByDigest.get(digest);
+    if (id === undefined) {
+      id = newId();
+      const vector = embedding ? { model: null, values: embedding } : (computed?.get(text) ?? null);
+      changes.push({
+        slot: { key: id, stored: undefined, live: undefined },
+        fields,
+        vector,
+        digest,
+      });
+      // The rest of the list must agree with it, though it is not stored yet.
       if (vector) vectorSizes = { ...vectorSizes, [vector.values.length]: 1 };
-      const slot = { key: newId(), stored: undefined, live: undefined };
-      outcome = changes.push({ slot, fields, vector, digest }) - 1;
+      if (digest) idsByDigest.set(digest, id);
     }
-    if (digest) byDigest.set(digest, outcome);
-    outcomes.push(outcome);
+    ids.push(id);
   }
-  const made = await putMemories(draft, changes);
-  return outcomes.map((outcome) =>
-    describeMemory(typeof outcome === "number" ? (made[outcome] as MemoryItem) : outcome),
-  );
+  for (const item of await putMemories(draft, changes)) items.set(item.key, item);
+  return ids.map((id) => describeMemory(items.get(id) as MemoryItem));
 }
 
 export function changeOfRemember({ data }: { data: Memory[] }): Change {
@@ -104,42 +89,4 @@ export async function remember(
     apply: (draft, part, offset) => applyRemember(draft, part, offset, computed),
     changeOf: changeOfRemember,
   });
-}
-
-async function applyEdit(
-  draft: Draft,
-  id: string,
-  edit: EditMemory,
-  computed: StoredVector | null,
-): Promise<Memory> {
-  const slot = await findSlot<Attrs>(draft, id, "whole");
-  if (!slot.live) throw noSuchMemory(id);
-  requireVersion(slot, edit.if_version, "memory");
-  const before = describeMemory(slot.live);
-  const changes = Object.fromEntries(Object.entries(edit).filter(([, to]) => to !== undefined));
-  const fields = fieldsOf({ ...before, ...changes }, draft.now, before.created_at);
-  if (edit.ttl === undefined) fields.expires_at = before.expires_at;
-
-  // A vector describes the text that it came with, so it does not outlive it.
-  const keepsVector = edit.embedding === undefined && fields.text === before.text;
-  const otherwise = keepsVector ? await readVector(draft.head, id) : computed;
-  if (edit.embedding) requireVectorSize(await journalOf(draft), edit.embedding);
-  const vector = edit.embedding ? { model: null, values: edit.embedding } : otherwise;
-  const [item] = await putMemories(draft, [{ slot, fields, vector }]);
-  return describeMemory(item as MemoryItem);
-}
-
-export async function editMemory(
-  ctx: PrimitiveContext,
-  id: string,
-  edit: EditMemory,
-): Promise<EditedMemory> {
-  const texts = edit.text === undefined || edit.embedding ? [] : [edit.text];
-  const [computed = null] = (await embeddings(ctx.app).embed(texts)).vectors;
-  const memory = await writeData(ctx, { targets: [id] }, (draft) =>
-    applyEdit(draft, id, edit, computed),
-  );
-  if (hasTool(ctx.caller, "memory_recall")) return memory;
-  const { expires_at, version, created_at, updated_at } = memory;
-  return { id, expires_at, version, created_at, updated_at };
 }

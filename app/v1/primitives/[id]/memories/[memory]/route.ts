@@ -1,8 +1,8 @@
 import { dataCall, dataRead } from "@/lib/api/access";
 import { route } from "@/lib/api/route";
+import { editMemory } from "@/lib/types/memory/edit";
 import { forgetOne } from "@/lib/types/memory/forget";
 import { getMemory } from "@/lib/types/memory/read";
-import { editMemory } from "@/lib/types/memory/remember";
 import {
   DeleteMemory,
   EditedMemory,
