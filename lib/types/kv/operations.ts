@@ -37,11 +37,10 @@ export const KV_OPERATIONS = [
   z
     .strictObject({ ...operationFields("kv.check"), key, if_version: ifVersion })
     .transform((input) => onKey(input, "kv_get", checking(input.key, input.if_version))),
-  setFields
-    .extend({ ...operationFields("kv.set"), key })
-    .transform((input, context) =>
-      onKey(input, "kv_set", setting(input.key, toSetKey(input, context))),
-    ),
+  setFields.extend({ ...operationFields("kv.set"), key }).transform((input, context) => {
+    const set = toSetKey(input, context);
+    return set === z.NEVER ? z.NEVER : onKey(input, "kv_set", setting(input.key, set));
+  }),
   z
     .strictObject({ ...operationFields("kv.delete"), key, if_version: ifVersion.nullish() })
     .transform((input) => onKey(input, "kv_delete", deleting(input.key, input.if_version))),
