@@ -9,12 +9,17 @@ import type { Query } from "@/lib/store/query";
 import type { LineRow } from "@/lib/store/schema/history";
 import type { Reader, Store } from "@/lib/store/store";
 import { foldParentInto } from "./fold";
-import { findLine, loadAncestors, loadLine, parentOf, requestCleanUp, saveLine } from "./lines";
+import {
+  findLine,
+  loadAncestors,
+  loadLine,
+  MAX_CHAIN_LINES,
+  parentOf,
+  requestCleanUp,
+  saveLine,
+} from "./lines";
 import { type SliceSize, USUAL_SLICE } from "./slices";
 import { empty, sweep } from "./sweep";
-
-/** Every line in a chain costs a read one more index search. */
-export const MAX_CHAIN_LINES = 6;
 
 /**
  * One round over the lines that asked for it: drops, folds and sweeps them in short transactions,

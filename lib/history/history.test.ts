@@ -7,11 +7,11 @@ import { lines, pins, records } from "@/lib/store/schema/history";
 import type { Store } from "@/lib/store/store";
 import { withTempStore } from "@/lib/testing/temp-store";
 import { changedKeys } from "./changed-keys";
-import { cleanUp, MAX_CHAIN_LINES } from "./clean-up";
+import { cleanUp } from "./clean-up";
 import { Head } from "./head";
 import { abandonStage, beginStage, closeHead, freeze, publishStage } from "./heads";
 import { ALL_KEYS } from "./line-cursor";
-import { createLine, loadAncestors } from "./lines";
+import { createLine, loadAncestors, MAX_CHAIN_LINES } from "./lines";
 import { type Pin, pin, releasePin } from "./pins";
 import { viewAt, viewOfHead } from "./view";
 

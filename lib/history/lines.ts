@@ -2,6 +2,9 @@ import { insertLine, selectAncestors, selectLine, updateLine } from "@/lib/store
 import type { LineRow } from "@/lib/store/schema/history";
 import type { Cell, Reader, WritableCell, Writer } from "@/lib/store/store";
 
+/** Every line in a chain costs a read one more index search. Clean-up shortens a longer one. */
+export const MAX_CHAIN_LINES = 6;
+
 /** A moment of a line: its rows at or under `epoch`, over whatever its parent shows. */
 export interface Point {
   line: number;
@@ -66,12 +69,12 @@ export function publishedPoint(line: LineRow): Point {
 
 /** Starts a head, empty or showing a point. A head's own point must come from `freeze`. */
 export async function createLine(tx: Writer, parent?: Point): Promise<number> {
+  const chainLines = parent ? (await loadAncestors(tx, parent.line)).length + 2 : 1;
   const created = await tx.one(insertLine, {
     parent: parent?.line ?? null,
     parent_epoch: parent?.epoch ?? null,
     epoch: parent ? 1 : 0,
-    // Clean-up checks whether the chain has become too long.
-    chores: parent ? 1 : 0,
+    chores: Number(chainLines > MAX_CHAIN_LINES),
   });
   return (created as { id: number }).id;
 }
