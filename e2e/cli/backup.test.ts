@@ -1,4 +1,4 @@
-import { spawn, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { hash, randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
@@ -6,13 +6,19 @@ import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import Database from "better-sqlite3";
-import { describe, expect, test } from "vitest";
-import { CLI, cliOutput, runCli } from "@/e2e/support/cli";
+import { afterAll, describe, expect, test } from "vitest";
+import { cliOutput, runCli } from "@/e2e/support/cli";
 import { listAll, ok } from "@/e2e/support/client";
 import { createPrimitive } from "@/e2e/support/fixtures";
 import type { TestServer } from "@/e2e/support/server";
 import { expectError, ownServer, PATIENTLY, useServer } from "@/e2e/support/vitest";
-import { backUpUnderLoad, expectUsable, readWithAudit, restoreAndStart } from "./backups";
+import {
+  backUpUnderLoad,
+  expectUsable,
+  readWithAudit,
+  restoreAndStart,
+  restoreUntilKilled,
+} from "./backups";
 import { BLOB, fillWorkspace } from "./workspace";
 
 const env = { PRIMITIVES_MASTER_KEY: randomBytes(32).toString("hex") };
@@ -141,6 +147,7 @@ describe("a workspace larger than any buffer", async () => {
     await ok(api.put(`${kv.path}/keys/${key}`, { value: randomBytes(750_000).toString("base64") }));
   }
   const database = new Database(join(large.dataDir, "primitives.db"));
+  afterAll(() => void database.close());
   const hasOpenRead = () => {
     const [{ log, checkpointed }] = database.pragma("wal_checkpoint(PASSIVE)") as any[];
     return checkpointed < log;
@@ -184,28 +191,7 @@ describe("a workspace larger than any buffer", async () => {
     const server = newServer();
     const taken = join(server.folder, "large.tar");
     await cliOutput(large, ["backup", taken]);
-    const child = spawn(process.execPath, [CLI, "restore", taken, "--data", server.dataDir]);
-    const exited = once(child, "exit");
-    const hasBegunWriting = () => {
-      const target = new Database(join(server.dataDir, "primitives.db"), { timeout: 0 });
-      try {
-        if (!target.prepare("select 1 from blob_place where is_marked = 1").get()) return false;
-        target.exec("begin immediate; rollback");
-      } catch (error) {
-        return (error as { code: string }).code === "SQLITE_BUSY";
-      } finally {
-        target.close();
-      }
-    };
-    await expect
-      .poll(() => existsSync(join(server.dataDir, "blobs/workspace-id")), {
-        ...PATIENTLY,
-        interval: 2,
-      })
-      .toBe(true);
-    await expect.poll(hasBegunWriting, { ...PATIENTLY, interval: 2 }).toBe(true);
-    child.kill("SIGKILL");
-    expect(await exited).toEqual([null, "SIGKILL"]);
+    await restoreUntilKilled(server, taken, env);
     const restored = await restoreAndStart(server, taken, env);
     expect((await ok(restored.get(`${kv.path}/stats`))).items).toBe(40);
   });

@@ -1,9 +1,11 @@
 // What the tests of backups share between the engines.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { expect } from "vitest";
 import { cliOutput } from "@/e2e/support/cli";
 import { type Client, listAll, ok } from "@/e2e/support/client";
 import { createPrimitive, fork, type Primitive, snapshot } from "@/e2e/support/fixtures";
-import type { TestServer } from "@/e2e/support/server";
+import { ROOT, type TestServer } from "@/e2e/support/server";
 import { PATIENTLY } from "@/e2e/support/vitest";
 import { PRIMITIVE_TYPES } from "@/lib/core/tools";
 import { BLOB, readData, readWorkspace, type Sample, WRITES } from "./workspace";
@@ -17,8 +19,26 @@ export async function restoreAndStart(server: TestServer, file: string, env: Set
   return (await server.start(env)).api;
 }
 
+/** Kills a restore three quarters of the way through loading. Most of `file` must be rows. */
+export async function restoreUntilKilled(server: TestServer, file: string, env: Settings) {
+  const script = `
+    import { restore } from "./dist/maintenance.js";
+    let passes = 0;
+    await restore(process.argv[1], process.argv[2], async function* (chunks, total) {
+      passes++;
+      for await (const chunk of chunks) {
+        total -= chunk.length * 4 / 3;
+        if (passes === 2 && total < 0) process.kill(process.pid, "SIGKILL");
+        yield chunk;
+      }
+    });`;
+  const args = ["--input-type=module", "--eval", script, server.dataDir, file];
+  const child = spawn(process.execPath, args, { cwd: ROOT, env: { ...process.env, ...env } });
+  expect(await once(child, "exit")).toEqual([null, "SIGKILL"]);
+}
+
 /** Repeats each step until the function that it returns is called. */
-export function startLoad(steps: ((round: number) => Promise<unknown>)[]): () => Promise<unknown> {
+function startLoad(steps: ((round: number) => Promise<unknown>)[]): () => Promise<unknown> {
   let isRunning = true;
   const load = Promise.all(
     steps.map(async (step) => {

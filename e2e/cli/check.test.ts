@@ -8,23 +8,28 @@ import { ok } from "@/e2e/support/client";
 import { uniqueName } from "@/e2e/support/fixtures";
 import { ownServer, useServer } from "@/e2e/support/vitest";
 import { PRIMITIVE_TYPES } from "@/lib/core/tools";
+import { check } from "@/lib/server/maintenance";
 import { BLOB, fillWorkspace, WRITES } from "./workspace";
 
 const server = await useServer();
 await fillWorkspace(server.api);
 await server.stop();
 
-/** What `check` says of a copy of the data folder, after `damage` has been done to it. */
-async function faultsAfter(damage: (folder: string) => void, ...flags: string[]): Promise<string> {
+type Damage = (folder: string) => void;
+
+function damagedCopy(damage: Damage): string {
   const folder = join(server.folder, uniqueName("copy"));
-  cpSync(server.dataDir, folder, { recursive: true });
+  cpSync(server.dataDir, folder, { recursive: true, filter: (file) => !file.endsWith("-reserve") });
   damage(folder);
-  const { status, stdout } = await runCli(server, ["check", "--data", folder, ...flags]);
-  expect(status, stdout).toBe(stdout.startsWith("No faults") ? 0 : 1);
-  return stdout;
+  return folder;
 }
 
-function running(sql: string): (folder: string) => void {
+async function faultsAfter(damage: Damage, isDeep = false): Promise<string> {
+  const { faults } = await check(damagedCopy(damage), isDeep);
+  return faults.map((fault) => `${fault}\n`).join("");
+}
+
+function running(sql: string): Damage {
   return (folder) => {
     const database = new Database(join(folder, "primitives.db"));
     database.unsafeMode().exec(`PRAGMA foreign_keys = OFF; ${sql}`).close();
@@ -49,6 +54,14 @@ test("a sound store passes, and is left as it was", async () => {
     checked: { primitives: 14, states: 37, blobs: 1 },
   });
   expect(read()).toBe(before);
+});
+
+test("a fault is printed, and fails the command", async () => {
+  const folder = damagedCopy(running("update groups set primitives = 3 where name = 'agent'"));
+  expect(await runCli(server, ["check", "--data", folder])).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/^group agent counts 3 primitives, but has 14\nFaults: 1\./),
+  });
 });
 
 test.each([
@@ -111,7 +124,7 @@ test.each([
 test("--deep finds what only a snapshot sees", async () => {
   const damage = running(`${erase("storage", "#")} and epoch = 0`);
   expect(await faultsAfter(damage)).not.toContain("snapshot");
-  expect(await faultsAfter(damage, "--deep")).toMatch(/, snapshot \w+: items: found 1, expected 0/);
+  expect(await faultsAfter(damage, true)).toMatch(/, snapshot \w+: items: found 1, expected 0/);
 });
 
 test.each<[string, (file: string) => void]>([
@@ -139,7 +152,7 @@ test("a file that is cut short, and a folder with no store", async () => {
 test("it passes beside a server under load, and after that server is killed", async () => {
   const busy = await ownServer().start();
   const sample = await fillWorkspace(busy.api);
-  const check = () => cliOutput(busy, ["check", "--data", busy.dataDir, "--deep"]);
+  const verdict = () => cliOutput(busy, ["check", "--data", busy.dataDir, "--deep"]);
   let isRunning = true;
   const load = PRIMITIVE_TYPES.map(async (type) => {
     const { path } = sample[type];
@@ -150,11 +163,11 @@ test("it passes beside a server under load, and after that server is killed", as
     }
   });
   const ended = Promise.allSettled(load);
-  for (let run = 0; run < 3; run++) expect(await check()).toContain("No faults");
+  for (let run = 0; run < 3; run++) expect(await verdict()).toContain("No faults");
   const failure = await Promise.race([...load, "none"]);
   await busy.stop("SIGKILL");
   isRunning = false;
   await ended;
   expect(failure).toBe("none");
-  expect(await check()).toContain("No faults");
+  expect(await verdict()).toContain("No faults");
 });

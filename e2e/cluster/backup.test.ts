@@ -1,9 +1,18 @@
+import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { backUpUnderLoad, expectUsable, readWithAudit, restoreAndStart } from "@/e2e/cli/backups";
+import {
+  backUpUnderLoad,
+  expectUsable,
+  readWithAudit,
+  restoreAndStart,
+  restoreUntilKilled,
+} from "@/e2e/cli/backups";
 import { fillWorkspace } from "@/e2e/cli/workspace";
 import { cliOutput, runCli } from "@/e2e/support/cli";
+import { ok } from "@/e2e/support/client";
 import { sharedSettings } from "@/e2e/support/cluster";
+import { createPrimitive } from "@/e2e/support/fixtures";
 import { psql } from "@/e2e/support/postgres";
 import { TestServer } from "@/e2e/support/server";
 import { ownServer } from "@/e2e/support/vitest";
@@ -41,6 +50,20 @@ test("a backup of two servers under load restores on both engines", async () => 
   const verify = await backUpUnderLoad(cluster, await fillWorkspace(cluster.api), file);
   await verify(await restoreAndStart(oneServer(), file, await postgres()));
   await verify(await restoreAndStart(oneServer(), file, sqlite));
+});
+
+test("a restore that is killed in the middle of its rows can be run again", async () => {
+  const source = await oneServer().start(sqlite);
+  const { path } = await createPrimitive(source.api, "kv");
+  for (let key = 0; key < 30; key++) {
+    await ok(
+      source.api.put(`${path}/keys/${key}`, { value: randomBytes(500_000).toString("hex") }),
+    );
+  }
+  const [file, target, env] = [await backUp(source), oneServer(), await postgres()];
+  await restoreUntilKilled(target, file, env);
+  const api = await restoreAndStart(target, file, env);
+  expect((await ok(api.get(`${path}/stats`))).items).toBe(30);
 });
 
 test("a restore refuses a database in use, and the blobs of another workspace", async () => {

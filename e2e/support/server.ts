@@ -94,7 +94,8 @@ export class TestServer {
       child.on("error", reject).on("close", (status) => {
         running.delete(child);
         // A test would see only a refused connection.
-        if (status && READY.test(this.stdout)) console.error(`A server crashed:\n${this.stderr.slice(-3000)}`);
+        if (status && READY.test(this.stdout))
+          console.error(`A server crashed:\n${this.stderr.slice(-3000)}`);
         reject(new Error(`The server exited with status ${status}:\n${this.stdout}${this.stderr}`));
       });
     });
