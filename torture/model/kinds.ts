@@ -137,8 +137,9 @@ const memory: Kind = {
   async read(api, path) {
     const memories = await listAll(api, `${path}/memories`);
     // The search index is a file of its own, which a kill can leave behind the records.
-    for (const { id, text } of memories.slice(0, 1).concat(memories.slice(-1))) {
-      const { data } = await ok(api.post(`${path}/recall`, { query: text.slice(0, 100) }));
+    for (const { id, text, metadata } of memories.slice(0, 1).concat(memories.slice(-1))) {
+      const search = { query: text.slice(0, 100), filter: { metadata } };
+      const { data } = await ok(api.post(`${path}/recall`, search));
       assert.equal(data[0]?.id, id, "a memory is listed but not recalled");
     }
     return contentsOf(memories.map(({ text, metadata }) => ({ name: metadata.name, text })));
