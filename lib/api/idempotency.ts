@@ -84,7 +84,10 @@ export function handleOnce(
   }
 
   async function first(): Promise<Reply> {
-    const request = Object.assign(Object.create(input.request), { stream });
+    const isUpload = definition.body === "bytes";
+    const request = isUpload
+      ? Object.assign(Object.create(input.request), { stream })
+      : input.request;
     const answer = await definition.handle({ ...ctx, remember }, { ...input, request });
     // A call that found nothing to change has made no write to be remembered with.
     if (remembered === undefined)
