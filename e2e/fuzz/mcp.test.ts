@@ -40,14 +40,16 @@ function asTool(name: string, endpoint: Endpoint): Send {
       method: "tools/call",
       params: { name, arguments: given },
     };
-    const answer = await api.post("/mcp", damage(stringifyJson(call)), HEADERS);
+    const json = stringifyJson(call);
+    const answer = await api.post("/mcp", damage(json), HEADERS);
     const verdict = { succeeded: false, answer: answer.text };
     if (answer.status === 202) return verdict;
     if (!answer.body.result) return { ...verdict, fault: faultOfRefusal(answer) };
     const { isError, content } = answer.body.result;
     if (isError) return { ...verdict, fault: faultOfError(JSON.parse(content[0].text)) };
-    // A second block goes with content, and with an answer that was cut short.
-    const fault = content.length === 1 && endpoint.faultOf("success", JSON.parse(content[0].text));
+    // Damage can make it another call. A second block goes with content, or an answer cut short.
+    const isKnown = damage(json) === json && content.length === 1;
+    const fault = isKnown && endpoint.faultOf("success", JSON.parse(content[0].text));
     return { ...verdict, succeeded: true, fault: fault || undefined };
   };
 }

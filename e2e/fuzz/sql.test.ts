@@ -57,7 +57,8 @@ fuzz(
     const oracle = new Database(":memory:").exec(SCHEMA);
     let expected: unknown;
     try {
-      expected = oracle.exec(`BEGIN; ${script}`).prepare(STATE).raw().all();
+      // To SQLite, "/*" opens a comment only if something follows it.
+      expected = oracle.exec(`BEGIN; ${script} `).prepare(STATE).raw().all();
     } catch {}
     oracle.close();
     const { status, body } = await scripted.exec(script);

@@ -69,7 +69,7 @@ async function* unzipped(chunks: AsyncGenerator<Buffer>): AsyncGenerator<Buffer>
     if (done) throw new Error("too short");
     start = Buffer.concat([start, value]);
   }
-  let [packed, unpacked] = [0, 0];
+  let unpacked = 0;
   async function* whole(): AsyncGenerator<Buffer> {
     yield start;
     yield* chunks;
@@ -80,15 +80,34 @@ async function* unzipped(chunks: AsyncGenerator<Buffer>): AsyncGenerator<Buffer>
     // Its failure reaches the loop below.
     pipeline(whole(), gunzip).catch(() => {});
     for await (const chunk of gunzip) {
-      [packed, unpacked] = [gunzip.bytesWritten, unpacked + chunk.length];
+      unpacked += chunk.length;
       if (unpacked > MAX_ARCHIVE_BYTES) throw tooLarge(`${MAX_ARCHIVE_BYTES} bytes`);
-      if (unpacked > Math.max(ARCHIVE_RATIO_FROM_BYTES, packed * MAX_ARCHIVE_RATIO)) {
+      if (unpacked > Math.max(ARCHIVE_RATIO_FROM_BYTES, gunzip.bytesWritten * MAX_ARCHIVE_RATIO)) {
         throw tooLarge(`${MAX_ARCHIVE_RATIO} times its size; send it without gzip`);
       }
       yield chunk;
     }
   } finally {
     void chunks.return(undefined);
+  }
+}
+
+/** Cut between two entries, a tar looks whole but for the zeros that should follow the last. */
+class TarEnd {
+  private size = 0;
+  private lastBlock = Buffer.alloc(0);
+
+  async *watch(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+    for await (const chunk of chunks) {
+      const last = Buffer.concat([this.lastBlock, chunk.subarray(-BLOCK_BYTES)]);
+      this.lastBlock = last.subarray(-BLOCK_BYTES);
+      this.size += chunk.length;
+      yield chunk;
+    }
+  }
+
+  isMarkedAfter(offset: number): boolean {
+    return this.size >= offset + BLOCK_BYTES && this.lastBlock.every((byte) => byte === 0);
   }
 }
 
@@ -106,17 +125,12 @@ export async function* readTar(
   dir: string,
 ): AsyncGenerator<TarEntry> {
   const entries = extract({ allowUnknownFormat: true } as object);
-  let [count, bytes, entriesEnd, tarBytes] = [0, 0, 0, 0];
-  let end = Buffer.alloc(0);
-  async function* measured(): AsyncGenerator<Buffer> {
-    for await (const chunk of unzipped(chunks)) {
-      tarBytes += chunk.length;
-      end = Buffer.concat([end, chunk.subarray(-BLOCK_BYTES)]).subarray(-BLOCK_BYTES);
-      yield chunk;
-    }
-  }
+  const end = new TarEnd();
   // Its failure reaches the loop below.
-  pipeline(measured, entries as unknown as NodeJS.WritableStream).catch(() => {});
+  pipeline(end.watch(unzipped(chunks)), entries as unknown as NodeJS.WritableStream).catch(
+    () => {},
+  );
+  let [count, bytes, entriesEnd] = [0, 0, 0];
   try {
     for await (const entry of entries) {
       const { header } = entry;
@@ -130,8 +144,7 @@ export async function* readTar(
       const isExecutable = (header.mode & 0o100) !== 0;
       yield { path, kind, isExecutable, size: header.size, content: contentOf(entry) };
     }
-    // Cut between two entries, a tar looks whole but for the zeros that should follow the last.
-    if (end.some(Boolean) || tarBytes < entriesEnd + BLOCK_BYTES) throw new Error("no end mark");
+    if (!end.isMarkedAfter(entriesEnd)) throw new Error("cut short");
   } catch (error) {
     throw notAnArchive(error);
   }

@@ -1,13 +1,9 @@
 import { isAscii } from "node:buffer";
-import { RE2JS } from "re2js";
 import { MAX_GREP_TEXT_CHARS } from "@/lib/core/limits";
 import type { GrepMatch } from "@/lib/types/fs/schemas";
-import { hintFor } from "./hints";
+import { compile, type Matcher, type Pattern } from "./matcher";
 
-export interface Search {
-  pattern: string;
-  ignoreCase: boolean;
-  isLiteral: boolean;
+export interface Search extends Pattern {
   /** Runs of whole lines, one after another. */
   bytes: Uint8Array;
   sizes: number[];
@@ -26,54 +22,6 @@ export interface SearchedPiece {
 const PART_CHARS = 4096;
 const PART_OVERLAP = 256;
 const BOM = Buffer.from("\ufeff");
-const SPECIAL = /[\\^$.*+?()[\]{}|]/g;
-
-interface Matcher {
-  test(text: string): boolean;
-  /** The first match. It is far slower than `test`. */
-  find(text: string): { start: number; end: number } | undefined;
-  /** Without anchors, a text that does not match has no line that does. */
-  isAnchored: boolean;
-  hint: RegExp | undefined;
-}
-
-function matcherFor({ pattern, ignoreCase, isLiteral }: Search): Matcher {
-  const source = isLiteral ? pattern.replace(SPECIAL, "\\$&") : pattern;
-  const exact = RE2JS.compile(source);
-  const hint = hintFor(exact, ignoreCase);
-  if (isLiteral || pattern.replaceAll("|", "").search(SPECIAL) < 0) {
-    // A choice of plain texts cannot backtrack far, and the built-in engine is many times faster.
-    const plain = new RegExp(source, ignoreCase ? "iu" : "u");
-    return {
-      test: (text) => plain.test(text),
-      find(text) {
-        const found = plain.exec(text) ?? undefined;
-        return found && { start: found.index, end: found.index + found[0].length };
-      },
-      isAnchored: false,
-      hint,
-    };
-  }
-  const regex = ignoreCase ? RE2JS.compile(source, RE2JS.CASE_INSENSITIVE) : exact;
-  return {
-    test: (text) => regex.test(text),
-    find(text) {
-      const found = regex.matcher(text);
-      return found.find() ? { start: found.start(), end: found.end() } : undefined;
-    },
-    isAnchored: /[$^]|\\[Az]/.test(pattern),
-    hint,
-  };
-}
-
-/** A search comes in many batches, and its automaton grows as it goes. */
-let latest: { id: string; matcher: Matcher } | undefined;
-
-function compile(search: Search): Matcher {
-  const id = JSON.stringify([search.pattern, search.ignoreCase, search.isLiteral]);
-  if (latest?.id !== id) latest = { id, matcher: matcherFor(search) };
-  return latest.matcher;
-}
 
 /** Where a match starts in a long line. Most parts of it can be ruled out by their plain text. */
 function findInParts(matcher: Matcher, text: string): number | undefined {
