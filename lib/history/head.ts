@@ -23,12 +23,14 @@ export interface NewEntry extends Entry {
   blob?: string;
 }
 
+type EntryOrTombstone = Omit<NewEntry, "meta"> & { meta: string | null };
 type Row = RecordId & Columns;
 
-function rowOf(
-  { id: line, epoch }: LineRow,
-  { key, meta, body, blob }: Omit<NewEntry, "meta"> & { meta: string | null },
-): Row {
+function tombstoneOf(key: string): EntryOrTombstone {
+  return { key, meta: null, body: null };
+}
+
+function rowOf({ id: line, epoch }: LineRow, { key, meta, body, blob }: EntryOrTombstone): Row {
   const text = typeof body === "string" ? body : null;
   const bytes = typeof body === "string" ? null : body;
   return { line, key, epoch, meta, text, bytes, blob_hash: blob ?? null };
@@ -53,11 +55,7 @@ export class Head extends View {
   }
 
   async putAll(entries: readonly NewEntry[]): Promise<void> {
-    const line = await loadLine(this.tx, this.line);
-    await this.write(
-      line,
-      entries.map((entry) => rowOf(line, entry)),
-    );
+    await this.write(await loadLine(this.tx, this.line), entries);
   }
 
   /** A faster `putAll`, for keys that have never been used, such as those that hold a new id. */
@@ -71,37 +69,24 @@ export class Head extends View {
   }
 
   async deleteAll(keys: readonly string[]): Promise<void> {
-    const { tx } = this;
-    const line = await loadLine(tx, this.line);
-    // A fold under way may yet bring in a row, or take away the tombstone, beneath any key.
-    const isCovering = line.is_receiving_fold
-      ? keys.map(() => true)
-      : await lookUpEach(
-          tx,
-          await chainBeneath(tx, line.id, line.held_epoch + 1),
-          keys,
-          "meta",
-        ).then((rows) => rows.map(liveValue));
-    const tombstones = keys
-      .filter((_, index) => isCovering[index])
-      .map((key) => rowOf(line, { key, meta: null, body: null }));
-    await this.write(line, tombstones);
-    await this.dropUnheld(
-      line,
-      keys.filter((_, index) => !isCovering[index]),
-    );
+    const line = await loadLine(this.tx, this.line);
+    const needed = await needTombstones(this.tx, line, keys);
+    const covering = keys.filter((_, index) => needed[index]);
+    const others = keys.filter((_, index) => !needed[index]);
+    await this.write(line, covering.map(tombstoneOf));
+    await this.dropUnheld(line, others);
   }
 
   /** An update and then an insert rather than an upsert, because folds need the line's size. */
-  private async write(line: LineRow, rows: Row[]): Promise<void> {
+  private async write(line: LineRow, entries: readonly EntryOrTombstone[]): Promise<void> {
+    const rows = entries.map((entry) => rowOf(line, entry));
     const updated = await this.tx.runEach(updateRecord, rows);
     if (!updated.includes(0)) return;
     const added = rows.filter((_, index) => updated[index] === 0);
-    if (!hasOneUnheldEpoch(line))
-      await this.dropUnheld(
-        line,
-        added.map(({ key }) => key),
-      );
+    if (!hasOneUnheldEpoch(line)) {
+      const keys = added.map(({ key }) => key);
+      await this.dropUnheld(line, keys);
+    }
     await this.insert(added);
   }
 
@@ -142,7 +127,15 @@ export async function dropRows(tx: Writer, removal: RecordRemoval, id: RecordId)
   await countRows(tx, id.line, -hashes.length);
 }
 
-async function chainBeneath(tx: Writer, line: number, epoch: number): Promise<Point[]> {
-  const ancestors = await loadAncestors(tx, line);
-  return epoch > 0 ? [{ line, epoch: epoch - 1 }, ...ancestors] : ancestors;
+/** For each key, whether it would still have a value without the rows that only the head sees. */
+async function needTombstones(
+  tx: Writer,
+  line: LineRow,
+  keys: readonly string[],
+): Promise<boolean[]> {
+  // A fold under way may yet bring in a row, or take away the tombstone, beneath any key.
+  if (line.is_receiving_fold) return keys.map(() => true);
+  const held = line.held_epoch < 0 ? [] : [{ line: line.id, epoch: line.held_epoch }];
+  const beneath = [...held, ...(await loadAncestors(tx, line.id))];
+  return (await lookUpEach(tx, beneath, keys, "meta")).map((row) => liveValue(row) !== undefined);
 }

@@ -54,10 +54,10 @@ async function writeAll(
   const changes = new ItemChanges(draft);
   const answers: (() => void)[] = [];
   let hasChanged = false;
-  for (const { ctx, write, resolve, reject } of members) {
+  for (const [index, { ctx, write, resolve, reject }] of members.entries()) {
     let result: unknown;
     try {
-      result = write.make(changes.latest(slots[answers.length] as Slot), changes);
+      result = write.make(changes.latest(slots[index] as Slot), changes);
     } catch (error) {
       answers.push(() => reject(error));
       continue;
