@@ -98,9 +98,9 @@ test("it backs up, restores and checks, and serves metrics", async () => {
 
 test("it has what is loaded only for PostgreSQL or S3", async () => {
   const own = join(project, "node_modules/primitives");
-  const filesIn = (root: string, folder: string) =>
-    readdirSync(join(root, folder), { recursive: true });
-  expect(filesIn(own, "drizzle")).toEqual(filesIn(ROOT, "drizzle"));
+  const migrationsIn = (root: string) =>
+    readdirSync(join(root, "drizzle/postgres"), { recursive: true });
+  expect(migrationsIn(own)).toEqual(migrationsIn(ROOT));
   const { metafile } = await build({
     entryPoints: [join(own, "dist/*.js")],
     bundle: true,
