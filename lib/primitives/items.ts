@@ -261,11 +261,6 @@ export async function putItem<Attrs>(
   return item;
 }
 
-/** Stores another primitive's item under a new version. */
-export async function copyItem(draft: Draft, item: Item): Promise<Item> {
-  return putItem(draft, await findSlot(draft, item.key), item);
-}
-
 /** Takes slots of different keys, and tells how many held a live item. */
 export async function removeItems(draft: Draft, slots: readonly Slot[]): Promise<number> {
   const changes = new ItemChanges(draft);

@@ -1,4 +1,4 @@
-import { MAX_ARCHIVE_BYTES, MAX_INLINE_BYTES } from "@/lib/core/limits";
+import { KIB, MAX_ARCHIVE_BYTES, MAX_INLINE_BYTES } from "@/lib/core/limits";
 import { type BlobHold, withHold } from "@/lib/primitives/content/blobs";
 import { Spool } from "@/lib/primitives/content/spool";
 import { type Content, contentItem, roomCheck, storeContent } from "@/lib/primitives/content/write";
@@ -11,6 +11,7 @@ import { ENTRIES_PER_STEP, type Entries, markerOf, TreeWriter } from "@/lib/type
 import { readTar, type TarEntry } from "./read-tar";
 
 const BLOBS_AT_ONCE = 8;
+const BYTES_PER_STEP = 256 * KIB;
 
 interface SpooledFile extends Omit<Content, "body">, FileTraits {
   /** Where its bytes are in the spool, unless they are in a blob. */
@@ -68,12 +69,15 @@ function writeEntries({ files, dirs, skipped }: Spooled, spool: Spool): SlicedWo
     let draft = first;
     const tree = new TreeWriter();
     const step: Entries = new Map();
+    let stepBytes = 0;
     for (const [path, file] of files) {
       const body = file.offset === undefined ? null : spool.read(file.offset, file.size);
       step.set(path, contentItem(path, { ...file, body }, { executable: file.executable }));
-      if (step.size < ENTRIES_PER_STEP) continue;
+      stepBytes += body?.length ?? 0;
+      if (step.size < ENTRIES_PER_STEP && stepBytes < BYTES_PER_STEP) continue;
       await tree.put(draft, step);
       step.clear();
+      stepBytes = 0;
       draft = yield;
     }
     await tree.put(draft, step);
