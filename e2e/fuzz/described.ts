@@ -96,8 +96,7 @@ export function faultOfError(json: any, status?: number): string | undefined {
   if (!usual || !isInShape || typeof message !== "string") return "the error is out of shape";
   if (usual >= 500) return "the server failed";
   if (message.length > 2000) return "the message is too long to read";
-  if (/Invalid input$|\[object Object\]/.test(message))
-    return "the message names no cause";
+  if (/Invalid input$|\[object Object\]/.test(message)) return "the message names no cause";
   const fits = (status ?? usual) === usual || (code === "plan_limit" && status === 403);
   return fits ? undefined : "the status is not that of the code";
 }

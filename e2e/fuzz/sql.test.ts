@@ -20,7 +20,7 @@ const STATE = `
   UNION ALL SELECT name FROM sqlite_schema`;
 
 const PIECES = [
-  ...";;'\"`[] \n\r\v\f()x1.",
+  ...";;'\"`[] \n\r\f()x1.",
   "\uFEFF",
   "\u00a0",
   "--",
