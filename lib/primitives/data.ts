@@ -67,11 +67,7 @@ export async function openDraft(
   tx: Writer,
   { app, primitive, branch }: PrimitiveContext,
 ): Promise<Draft> {
-  return await Draft.open(
-    tx,
-    app,
-    requireUnpaused(await loadForWriting(tx, app, primitive.id, branch)),
-  );
+  return await Draft.open(tx, app, requireUnpaused(await loadForWriting(tx, primitive.id, branch)));
 }
 
 export function recordChange(

@@ -71,7 +71,7 @@ export function writeLarge<T>(
       const draft = await Draft.open(
         tx,
         app,
-        requireUnpaused(await loadForWriting(tx, app, id, branch)),
+        requireUnpaused(await loadForWriting(tx, id, branch)),
       );
       const steps = work(draft);
       const step = await runSlice(steps, draft);

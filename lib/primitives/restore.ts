@@ -25,7 +25,7 @@ export async function replaceData(
   targets: string[] = [],
 ): Promise<void> {
   const { app } = ctx;
-  await loadForWriting(tx, app, primitive.id);
+  await loadForWriting(tx, primitive.id);
   const line = await createLine(tx, point);
   await keepUndoPoint(tx, ctx, primitive.id, await freeze(tx, primitive.line), undoRule);
   await closeHead(tx, primitive.line);

@@ -49,12 +49,7 @@ export async function dropStage(
 }
 
 /** Loads a primitive in order to change its data. Call it `inTurn`. */
-export async function loadForWriting(
-  tx: Writer,
-  _app: App,
-  id: string,
-  branch?: string,
-): Promise<HeadRow> {
+export async function loadForWriting(tx: Writer, id: string, branch?: string): Promise<HeadRow> {
   const head = await loadHead(tx, id, branch);
   if ((await loadLine(tx, head.line)).is_staged) throw new NotItsTurn(head);
   return head;

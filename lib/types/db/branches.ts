@@ -92,8 +92,8 @@ function changeBranch<T>(
   const { id } = ctx.primitive;
   return inTurn(ctx.app, [id], () =>
     writeAnswer(ctx, async (tx) => {
-      const primitive = requireUnpaused(await loadForWriting(tx, ctx.app, id));
-      await loadForWriting(tx, ctx.app, id, name);
+      const primitive = requireUnpaused(await loadForWriting(tx, id));
+      await loadForWriting(tx, id, name);
       return change(tx, primitive, await loadBranch(tx, id, name));
     }),
   );

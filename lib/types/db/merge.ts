@@ -33,7 +33,7 @@ async function fastForward(
   ctx: PrimitiveContext,
   input: Merge,
 ): Promise<MergeResult | [Pin, Pin]> {
-  const source = requireUnpaused(await loadForWriting(tx, ctx.app, ctx.primitive.id));
+  const source = requireUnpaused(await loadForWriting(tx, ctx.primitive.id));
   const fork = await loadFork(tx, ctx, input.fork);
   const ours = await viewOfHead(tx, source.line);
   const base = await mergeBase(ours, fork.id);

@@ -55,7 +55,7 @@ function store(
   const { id } = primitive;
   return inTurn(app, [id], () =>
     app.store.write(async (tx) => {
-      const draft = await Draft.open(tx, app, requireUnpaused(await loadForWriting(tx, app, id)));
+      const draft = await Draft.open(tx, app, requireUnpaused(await loadForWriting(tx, id)));
       const slots = await findSlots<Attrs>(
         draft,
         items.map(({ key }) => key),
