@@ -11,6 +11,10 @@ export interface Redis {
   port: number;
 }
 
+export async function askRedis({ host, port }: Redis, ...command: string[]): Promise<string> {
+  return (await promisify(execFile)("redis-cli", ["-h", host, "-p", `${port}`, ...command])).stdout;
+}
+
 /** A server that syncs each write to disk before it answers, for the rest of the suite. */
 export async function startRedis(): Promise<Redis> {
   requireProgram("redis-server");
@@ -18,7 +22,7 @@ export async function startRedis(): Promise<Redis> {
   const place = ["--bind", host, "--port", `${port}`, "--dir", tempFolder()];
   const durability = ["--appendonly", "yes", "--appendfsync", "always", "--save", ""];
   await startPeer("redis-server", [...place, ...durability], () =>
-    promisify(execFile)("redis-cli", ["-h", host, "-p", `${port}`, "ping"]),
+    askRedis({ host, port }, "ping"),
   );
   return { host, port };
 }

@@ -3,9 +3,9 @@
 import { randomInt } from "node:crypto";
 import { benchServer, type Figure, inParallel, median, progress } from "@/bench/harness";
 import { filledStore, getRequests, keyAt, putRequests, range, valueFor } from "@/bench/kv-data";
-import { startRedis, startWebdis } from "@/bench/redis";
+import { askRedis, type Redis, startRedis, startWebdis } from "@/bench/redis";
 import { type Load, type LoadRequest, wrkLoad } from "@/bench/wrk";
-import { type Client, ok } from "@/e2e/support/client";
+import { ok } from "@/e2e/support/client";
 import { createKey } from "@/e2e/support/fixtures";
 
 const KEYS = 100_000;
@@ -25,14 +25,14 @@ function pairs(indexes: number[], seed: string): string[] {
 }
 
 /** webdis answers 200 even for an error or a missing key, so wrk alone would not notice. */
-async function requireCalls(webdis: Client, names: string[]): Promise<void> {
-  const { text } = await webdis.get("/INFO/commandstats");
+async function requireCalls(redis: Redis, names: string[]): Promise<void> {
+  // Not through webdis, which can give a new connection an answer that was meant for a closed one.
+  const text = await askRedis(redis, "info", "commandstats");
   for (const name of names) {
-    if (new RegExp(`cmdstat_${name}"[^"]*"calls=[^"]*rejected_calls=0,failed_calls=0`).test(text))
-      continue;
+    if (new RegExp(`cmdstat_${name}:.*rejected_calls=0,failed_calls=0`).test(text)) continue;
     throw new Error(`Redis did not run every ${name}:\n${text}`);
   }
-  if ((await ok(webdis.get("/DBSIZE"))).DBSIZE !== KEYS) throw new Error("Redis lacks some keys.");
+  if (Number(await askRedis(redis, "dbsize")) !== KEYS) throw new Error("Redis lacks some keys.");
 }
 
 async function compare(
@@ -65,7 +65,8 @@ async function compare(
 }
 
 export default async function redis(): Promise<Figure[]> {
-  const webdis = await startWebdis(await startRedis());
+  const peer = await startRedis();
+  const webdis = await startWebdis(peer);
   await inParallel(KEYS / BATCH, 8, (batch) => {
     const indexes = range(BATCH).map((offset) => batch * BATCH + offset);
     return ok(webdis.post("/", command("MSET", ...pairs(indexes, "old")).body));
@@ -123,6 +124,6 @@ export default async function redis(): Promise<Figure[]> {
     ],
     2,
   );
-  await requireCalls(webdis, ["get", "mget", "set", "mset"]);
+  await requireCalls(peer, ["get", "mget", "set", "mset"]);
   return [...gets, ...sets];
 }
