@@ -5,7 +5,7 @@ import { insertLooseBlob } from "@/lib/store/queries/blobs";
 import { withTempPrimitive } from "@/lib/testing/temp-primitive";
 import { kv } from "@/lib/types/kv/definition";
 import type { App } from "@/lib/workspace/app";
-import { BlobHold, KEEP_MS, reclaimBlobs, renewHolds, withHold } from "./blobs";
+import { BlobHold, KEEP_MS, reclaimBlobs, renewHolds, TAKE_OVER_MS, withHold } from "./blobs";
 import { storeContent } from "./write";
 
 const BYTES = randomBytes(100_000);
@@ -72,14 +72,38 @@ test("after a long outage, clean-up waits for holds to be renewed", () =>
   }));
 
 test("an upload waits for a removal of the same content, even one that broke off", () =>
-  withTwoServers(async ({ first, has, pass, cleanUp }) => {
+  withTwoServers(async ({ first, clock, has, pass, cleanUp }) => {
     const hash = await withHold(first, upload);
     vi.spyOn(first.blobs, "remove").mockRejectedValueOnce(new Error("away"));
     await expect(pass(2 * KEEP_MS)).rejects.toThrow("away");
+    await cleanUp();
     await expect(withHold(first, upload)).rejects.toThrow("is being removed");
+    clock.now += TAKE_OVER_MS;
     const uploading = withHold(first, upload);
     await cleanUp();
     await uploading;
     await cleanUp();
     expect(await has(hash)).toBe(true);
+  }));
+
+test("a blob that cannot be removed does not keep the others", () =>
+  withTempPrimitive(kv, Date.now, async ({ app }) => {
+    Object.defineProperty(app.store, "isShared", { value: false });
+    const hashes = Array.from({ length: 120 }, (_, index) => `${index}`);
+    await app.store.write((tx) =>
+      tx.runEach(
+        insertLooseBlob,
+        hashes.map((hash) => ({ hash })),
+      ),
+    );
+    const removed: string[] = [];
+    vi.spyOn(app.blobs, "remove").mockImplementation(async (hash) => {
+      if (hash === "0") throw new Error("not allowed");
+      removed.push(hash);
+    });
+    const cleanUp = async () => {
+      for await (const _ of reclaimBlobs(app));
+    };
+    await expect(cleanUp()).rejects.toThrow("not allowed");
+    expect(removed).toEqual(hashes.slice(1));
   }));

@@ -20,6 +20,8 @@ const BLOBS_PER_ROUND = 50;
 /** Far longer than any pause of a server, or any difference between servers' clocks. */
 export const KEEP_MS = HOUR_MS;
 const RENEW_MS = 5 * MINUTE_MS;
+/** A removal that seems to have broken off may yet land, so none repeats it sooner than this. */
+export const TAKE_OVER_MS = 5 * MINUTE_MS;
 /** How an upload waits for clean-up to finish removing the same content. */
 const REMOVAL = { pollMs: 25, polls: 200 };
 
@@ -134,33 +136,41 @@ async function condemn(tx: Writer, app: App, entry: LooseBlob): Promise<boolean>
   return false;
 }
 
-async function settle(app: App, entries: LooseBlob[]): Promise<void> {
+/** Returns the errors of the removals that failed, whose entries stay. */
+async function settle(app: App, entries: LooseBlob[]): Promise<unknown[]> {
   const garbage = await app.store.write(async (tx) => {
     const condemned: LooseBlob[] = [];
     for (const entry of entries) if (await condemn(tx, app, entry)) condemned.push(entry);
+    const keep_until = app.store.isShared ? app.now() + TAKE_OVER_MS : 0;
+    await tx.runEach(
+      updateKeepUntil,
+      condemned.map(({ id }) => ({ id, keep_until })),
+    );
     return condemned;
   });
-  if (garbage.length === 0) return;
-  // None may still be under way when the next round takes it up again.
-  const removals = garbage.map(({ hash }) => app.blobs.remove(hash));
-  await Promise.allSettled(removals);
-  await Promise.all(removals);
-  await app.store.write(async (tx) => {
-    for (const { id } of garbage) await tx.run(deleteLooseBlob, { id });
-  });
+  if (garbage.length === 0) return [];
+  const outcomes = await Promise.allSettled(garbage.map(({ hash }) => app.blobs.remove(hash)));
+  const removed = garbage.filter((_, index) => outcomes[index]?.status === "fulfilled");
+  await app.store.write((tx) => tx.runEach(deleteLooseBlob, removed));
+  return outcomes.flatMap((outcome) => (outcome.status === "rejected" ? [outcome.reason] : []));
 }
 
 /** Looks only at the blobs noted as loose. One may run at a time. */
 export async function* reclaimBlobs(app: App): AsyncGenerator<void> {
   const { holds, reads } = usage(app);
+  let failure: unknown;
   for (let skip = 0; ; yield) {
     const due = await app.store.read((tx) =>
       tx.all(selectDueBlobs, { now: app.now(), limit: BLOBS_PER_ROUND, skip }),
     );
-    if (isResting(app) || due.length === 0) return;
+    if (isResting(app) || due.length === 0) break;
     await Promise.allSettled(reads);
     const unheld = due.filter(({ hash, is_going }) => is_going || !holds.has(hash));
-    skip += due.length - unheld.length;
-    await (unheld.length > 0 ? settle(app, unheld) : sleep());
+    const failures = unheld.length > 0 ? await settle(app, unheld) : await sleep(0, []);
+    // One blob that cannot be removed must not keep the rest.
+    skip += due.length - unheld.length + failures.length;
+    failure ??= failures[0];
+    if (failure instanceof ApiError && failure.code === "unavailable") break;
   }
+  if (failure) throw failure;
 }
