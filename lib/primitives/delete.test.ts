@@ -10,6 +10,7 @@ import { deleteExpired, deleteGroup, deletePrimitive } from "./delete";
 import { forkPrimitive } from "./fork";
 import { loadPrimitive, type PrimitiveContext, requireUnexpired } from "./rows";
 import { createSnapshot, listSnapshots } from "./snapshots";
+import { forkGroup } from "./time-travel/group-history";
 
 const FORKS = 250;
 const SNAPSHOTS = 1100;
@@ -61,10 +62,13 @@ test("a delete that breaks off hides the primitive, and is finished later", () =
     await expect(deletePrimitive(ctx)).rejects.toThrow("crash");
     const row = await store.read((tx) => loadPrimitive(tx, ctx.primitive.id));
     expect(() => requireUnexpired(row, Date.now())).toThrow("there is no primitive");
+    expect(await forkGroup(ctx, "default", { name: "copy" })).toMatchObject({ primitives: FORKS });
+    await deleteGroup(ctx, "copy", true);
 
     for await (const _ of deleteExpired(ctx.app));
     expect(await left()).toEqual({ primitives: FORKS, pins: 0, snapshots: 0 });
-    expect(await deletes(ctx)).toMatchObject([{ actor: { id: ctx.caller.id } }]);
+    const entries = (await deletes(ctx)).filter(({ group }) => group === "default");
+    expect(entries).toMatchObject([{ actor: { id: ctx.caller.id } }]);
   }));
 
 test("a large group is deleted with all that it holds", () =>

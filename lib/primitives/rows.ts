@@ -37,8 +37,12 @@ function noSuchPrimitive(id: string): ApiError {
 }
 
 /** A fork is gone the moment it expires, though it is deleted a little later. */
+export function hasExpired({ expires_at }: PrimitiveRow, now: number): boolean {
+  return expires_at !== null && expires_at <= now;
+}
+
 export function requireUnexpired(primitive: PrimitiveRow, now: number): PrimitiveRow {
-  if (primitive.expires_at === null || primitive.expires_at > now) return primitive;
+  if (!hasExpired(primitive, now)) return primitive;
   throw noSuchPrimitive(primitive.id);
 }
 

@@ -3,7 +3,7 @@ import { Pace } from "@/lib/core/pace";
 import { viewAt } from "@/lib/history/view";
 import { addFork } from "@/lib/primitives/fork";
 import { replaceData, restoreRule } from "@/lib/primitives/restore";
-import { loadPrimitive } from "@/lib/primitives/rows";
+import { hasExpired, loadPrimitive } from "@/lib/primitives/rows";
 import { pinOf } from "@/lib/primitives/snapshots";
 import { readTotals } from "@/lib/primitives/totals";
 import { inTurn } from "@/lib/primitives/turns";
@@ -95,6 +95,7 @@ export function forkGroup(
     await addGroup(tx, { name }, ctx.app.now());
     const pace = new Pace();
     for await (const { source, snapshot } of sourcesOf(tx, group, checkpoint)) {
+      if (hasExpired(source, ctx.app.now())) continue;
       await addFork(tx, ctx, source, { group: name, name: source.name, snapshot }).catch(
         blame(source),
       );

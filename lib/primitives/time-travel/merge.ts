@@ -122,7 +122,7 @@ async function* applyMerge<Attrs>(
   for await (const _ of makePlan(plan, sides, input, merger.inTheWay)) {
     draft = yield;
     // Deleting the fork lets go of the base.
-    await loadPrimitive(draft.tx, input.fork);
+    requireUnexpired(await loadPrimitive(draft.tx, input.fork), draft.now);
   }
   if (plan.conflicts.size > 0 && (input.on_conflict ?? "fail") === "fail") {
     throw new ApiError(
@@ -152,7 +152,7 @@ async function* applyMerge<Attrs>(
     );
     done += step.length;
   }
-  await loadPrimitive(draft.tx, input.fork);
+  requireUnexpired(await loadPrimitive(draft.tx, input.fork), draft.now);
   await recordMerge(draft.head, ctx.primitive.id, input.fork, theirs);
   if (before) await keepUndoPoint(draft.tx, ctx, ctx.primitive.id, before, { tools: merger.tools });
   return result;
