@@ -21,7 +21,7 @@ function member(env: ServerOptions["env"]) {
 test("servers that start at once on an empty database make one workspace and one key", async () => {
   const env = { ...(await sharedSettings()), PRIMITIVES_ACCOUNT_KEY: undefined };
   const servers = await Promise.all([1, 2, 3].map(() => member(env).start()));
-  const keys = servers.flatMap(({ stdout }) => /\bprim_\w+/.exec(stdout) ?? []);
+  const keys = servers.flatMap(({ stdout }) => /\bprim_[\w-]+/.exec(stdout) ?? []);
   expect(keys).toHaveLength(1);
   for (const { api } of servers) {
     expect(await listAll(api.as(keys[0]), "/v1/groups")).toMatchObject([{ name: "default" }]);

@@ -939,9 +939,7 @@ export interface Operations {
       }[];
       atomic?: boolean | null;
     };
-    answer: {
-      data: KvEntry[];
-    };
+    answer: KvEntries;
   };
   /**
    * Set a key
@@ -2523,6 +2521,13 @@ export interface KvPage {
   data: KvEntry[];
   prefixes?: string[];
   next_cursor: string | null;
+}
+/**
+ * This interface was referenced by `Operations`'s JSON-Schema
+ * via the `definition` "KvEntries".
+ */
+export interface KvEntries {
+  data: KvEntry[];
 }
 /**
  * This interface was referenced by `Operations`'s JSON-Schema
