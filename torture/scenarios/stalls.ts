@@ -61,19 +61,20 @@ function downloads(api: Client, { kv, storage, queue }: Paths): string[] {
 }
 
 /** What must not be left once the clients are gone: sockets, and open content or temporary files. */
-function heldDescriptors({ pid }: TestServer): number {
+function heldDescriptors({ pid }: TestServer): string[] {
   const targets = readdirSync(`/proc/${pid}/fd`).map((fd) => readlinkSync(`/proc/${pid}/fd/${fd}`));
-  return targets.filter((target) => /^socket:|\/blobs\/|primitives\.tmp/.test(target)).length;
+  return targets.filter((target) => /^socket:|\/blobs\/|primitives\.tmp/.test(target));
 }
 
 async function requireRecovery(
   server: TestServer,
   paths: Paths,
-  atRest: number,
+  atRest: string[],
   limitMs?: number,
 ): Promise<void> {
   await eventually(() => {
-    assert.ok(heldDescriptors(server) <= atRest, "descriptors are still open");
+    const held = heldDescriptors(server).filter((target) => !atRest.includes(target));
+    assert.deepEqual(held, [], `descriptors are still open: ${held}`);
     assert.deepEqual(tempFilesOf(server), []);
     assert.deepEqual(inspect(server, "SELECT count(*) AS pins FROM pins"), { pins: 0 });
   }, limitMs);
