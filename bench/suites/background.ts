@@ -76,7 +76,7 @@ async function largeStore({ api, during, untilNo }: Stage): Promise<number> {
 
 async function expiry({ api, during, untilNo }: Stage, importMs: number): Promise<void> {
   // A key that expires takes two records, and the import must end before they are due.
-  const due = Date.now() + 2.5 * importMs + 2000;
+  const due = Date.now() + Math.round(2.5 * importMs) + 2000;
   const store = await importedStore(api, KEYS, due);
   await sleep(due - Date.now());
   await during(`the expiry of ${spelled(KEYS)} keys, and their stats`, async () => {

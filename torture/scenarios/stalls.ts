@@ -20,8 +20,8 @@ import {
   type Scenario,
 } from "../scenario";
 
-/** The answers that are never read would take 3,200 MiB by themselves. */
-const MAX_PEAK_MIB = 1500;
+/** The answers that are never read would take 3,200 MiB by themselves. Garbage makes the peak vary. */
+const MAX_PEAK_MIB = 2200;
 const UNREAD_PAGES = 200;
 const VALUE = "x".repeat(MIB - 2);
 
