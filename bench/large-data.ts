@@ -1,6 +1,8 @@
 // Data for the suites that need a lot of it, loaded through the public API.
 import { createReadStream } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import Database from "better-sqlite3";
 import { type Client, ok } from "@/e2e/support/client";
 import { createPrimitive, type Primitive } from "@/e2e/support/fixtures";
 import { Primitives } from "@/lib/client";
@@ -16,6 +18,17 @@ export function sized(count: number): number {
 
 export function spelled(count: number): string {
   return count.toLocaleString("en-US");
+}
+
+/** It finds something for as long as clean-up has work left. */
+export const CHORES = "SELECT 1 FROM lines WHERE chores > 0";
+
+/** Waits until a query on a server's own database finds nothing. */
+export async function untilNoRow(dataDir: string, query: string): Promise<void> {
+  const database = new Database(join(dataDir, "primitives.db"), { readonly: true });
+  const statement = database.prepare(query);
+  while (statement.get()) await sleep(20);
+  database.close();
 }
 
 /** A new KV store, filled by one import. */

@@ -1,12 +1,9 @@
 // What long work costs other callers: their p99 while it runs. See bench/bystander.ts.
-import { join } from "node:path";
 import { finished } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import Database from "better-sqlite3";
 import { bystander } from "@/bench/bystander";
 import {
   benchServer,
-  defer,
   type Figure,
   inParallel,
   milliseconds,
@@ -14,7 +11,14 @@ import {
   progress,
 } from "@/bench/harness";
 import { range, valueFor } from "@/bench/kv-data";
-import { addSnapshots, importedStore, sized, spelled } from "@/bench/large-data";
+import {
+  addSnapshots,
+  CHORES,
+  importedStore,
+  sized,
+  spelled,
+  untilNoRow,
+} from "@/bench/large-data";
 import { type Client, ok } from "@/e2e/support/client";
 import { createGroup, createPrimitive, fork } from "@/e2e/support/fixtures";
 import { QueueClient } from "@/e2e/support/queue";
@@ -31,11 +35,8 @@ interface Stage {
   api: Client;
   /** Adds the figures of the time that `work` takes. */
   during(name: string, work: () => Promise<unknown>): Promise<void>;
-  /** Waits until a query on the server's own database finds nothing. */
   untilNo(query: string): Promise<void>;
 }
-
-const CHORES = "SELECT 1 FROM lines WHERE chores > 0";
 
 async function download(api: Client, path: string): Promise<void> {
   const response = await api.open("GET", path);
@@ -143,8 +144,6 @@ async function largeCalls({ api, during }: Stage): Promise<void> {
 
 export default async function background(): Promise<Figure[]> {
   const { api, dataDir } = await benchServer();
-  const database = new Database(join(dataDir, "primitives.db"), { readonly: true });
-  defer(() => database.close());
   const watch = await bystander(api);
   const figures: Figure[] = [];
   const stage: Stage = {
@@ -167,10 +166,7 @@ export default async function background(): Promise<Figure[]> {
         { name: "Their writes, p99", unit: "ms", value: writes, target },
       );
     },
-    async untilNo(query) {
-      const statement = database.prepare(query);
-      while (statement.get()) await sleep(20);
-    },
+    untilNo: (query) => untilNoRow(dataDir, query),
   };
   await stage.during("no other work", () => sleep(2000));
   await expiry(stage, await largeStore(stage));

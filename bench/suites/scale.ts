@@ -10,7 +10,14 @@ import {
   progress,
 } from "@/bench/harness";
 import { keyAt } from "@/bench/kv-data";
-import { addSnapshots, importedStore, sized, spelled } from "@/bench/large-data";
+import {
+  addSnapshots,
+  CHORES,
+  importedStore,
+  sized,
+  spelled,
+  untilNoRow,
+} from "@/bench/large-data";
 import { type Answer, type Client, ok } from "@/e2e/support/client";
 import { createGroup, createPrimitive, snapshot } from "@/e2e/support/fixtures";
 import type { TestServer } from "@/e2e/support/server";
@@ -49,6 +56,10 @@ async function workspaceOf(share: number): Promise<Workspace> {
   await snapshot(api, store, "oldest");
   await addSnapshots(api, store, LARGE.snapshots * share - 1);
   await addPrimitives(api, LARGE.primitives * share);
+  // What clean-up costs other calls is the `background` suite's matter.
+  progress(
+    `Clean-up ended ${Math.round(await milliseconds(() => untilNoRow(server.dataDir, CHORES)))} ms later`,
+  );
   return { server, keys, store: store.path };
 }
 
