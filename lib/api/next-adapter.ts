@@ -1,5 +1,6 @@
 import { Readable } from "node:stream";
 import type { ReadableStream as NodeWebStream } from "node:stream/web";
+import { webStreamOf } from "@/lib/core/web-stream";
 import type { App } from "@/lib/workspace/app";
 import type { Serve } from "./serve";
 
@@ -41,9 +42,6 @@ export function nextHandler(serve: Serve): NextHandler {
     });
     if (!(body instanceof Readable)) return new Response(body as BodyInit, { status, headers });
     if (request.method === "HEAD") body.destroy();
-    // By default it would count chunks, and buffer thousands of them for a slow reader.
-    const strategy = new ByteLengthQueuingStrategy({ highWaterMark: body.readableHighWaterMark });
-    const content = body.destroyed ? null : (Readable.toWeb(body, { strategy }) as ReadableStream);
-    return new Response(content, { status, headers });
+    return new Response(body.destroyed ? null : webStreamOf(body), { status, headers });
   };
 }

@@ -1,5 +1,6 @@
 // One HTTP exchange. On Node it goes through node:http, which costs a fraction of what fetch does.
 import type { IncomingMessage } from "node:http";
+import { webStreamOf } from "@/lib/core/web-stream";
 
 export interface Outgoing {
   method: string;
@@ -52,7 +53,7 @@ export function nodeTransport(url: URL): Transport {
   const http = process.getBuiltinModule(
     url.protocol === "https:" ? "node:https" : "node:http",
   ) as typeof import("node:http");
-  const { Readable, pipeline } = process.getBuiltinModule("node:stream");
+  const { pipeline } = process.getBuiltinModule("node:stream");
   const { hostname, port } = process.getBuiltinModule("node:url").urlToHttpOptions(url);
   return ({ method, path, headers, body, signal }) =>
     new Promise((resolve, reject) => {
@@ -64,11 +65,7 @@ export function nodeTransport(url: URL): Transport {
           status: response.statusCode as number,
           headers: response.headers as Received["headers"],
           text: () => textOf(response),
-          // By default it would queue as many chunks as the socket's buffer has bytes.
-          stream: () =>
-            Readable.toWeb(response, {
-              strategy: { highWaterMark: 4 },
-            }) as ReadableStream<Uint8Array>,
+          stream: () => webStreamOf(response),
         });
       });
       request.on("error", reject).on("timeout", () => request.destroy(new Error("it fell silent")));
