@@ -1,4 +1,6 @@
 import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 
 /** Installs a Debian package unless `isPresent`, which by default looks for `program` on PATH. */
 export function requireProgram(
@@ -15,4 +17,14 @@ export function requireProgram(
   console.error(`Installing ${debianPackage}…`);
   const script = `${apt} update; ${apt} install -y --no-install-recommends ${debianPackage}`;
   execFileSync("sh", ["-c", script], { stdio: ["inherit", "ignore", "inherit"] });
+}
+
+/** Installs a program from conda-forge. Gives nothing without micromamba, or a build for this machine. */
+export function condaProgram(program: string, version: string): string | undefined {
+  const prefix = join(import.meta.dirname, "../../node_modules/.cache/conda", program);
+  const path = join(prefix, "bin", program);
+  if (existsSync(path)) return path;
+  const from = ["--override-channels", "--channel", "conda-forge", `${program}${version}`];
+  const { status } = spawnSync("micromamba", ["create", "--yes", "--prefix", prefix, ...from]);
+  return status === 0 ? path : undefined;
 }

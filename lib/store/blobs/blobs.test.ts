@@ -85,10 +85,17 @@ test.each([
   ["s3://id:hush@bucket?endpoint=localhost:9000", "not an http or https URL"],
   ["s3://id:hush@bucket?pathstyle=true", "takes only the options"],
   [`s3://id:hush@primitives?endpoint=${s3.endpoint}`, /s3:\/\/primitives\/: .*Access Key/],
-  [`s3://S3RVER:hush@absent/a?endpoint=${s3.endpoint}`, /absent\/a\/: .*bucket does not exist/],
+  [`s3://S3RVER:S3RVER@absent/a?endpoint=${s3.endpoint}`, /absent\/a\/: .*bucket does not exist/],
 ])("%s is refused", async (url, message) => {
   const error = await openBlobs(url, scratch).catch((error) => error);
   expect(error.message).toMatch(message);
+  expect(error.message).not.toContain("hush");
+});
+
+test.runIf(s3.checksSignatures)("a wrong secret is refused", async () => {
+  const url = `s3://S3RVER:hush@primitives?endpoint=${s3.endpoint}`;
+  const error = await openBlobs(url, scratch).catch((error) => error);
+  expect(error.message).toMatch(/signature/);
   expect(error.message).not.toContain("hush");
 });
 
