@@ -116,8 +116,10 @@ test.each([
     () => api.put(`${path}/keys/a`, { value: 1 }),
   ]);
   await Promise.all(calls.map((call) => expectError(call(), "503 unavailable")));
+  const health = () => servers[0].api.as().get("/healthz");
+  await expect.poll(async () => (await health()).status, PATIENTLY).toBe(503);
   await outage.end();
-  for (const call of calls) await recovery(call);
+  for (const call of [...calls, health]) await recovery(call);
   await load.progress();
   await load.expectNothingLost();
 
@@ -174,6 +176,7 @@ test.each([
   ];
   await Promise.all(calls.map((call) => expectError(call(), "503 unavailable", "blob store")));
   await ok(api.put(`${path}/files/small`, "text"));
+  await ok(api.get("/healthz"));
   expect((await ok(api.get(`${path}/stats`))).items).toBe(2);
 
   await outage.end();

@@ -31,6 +31,12 @@ function nameOf(target: Target): string {
   return operation ?? action;
 }
 
+/** A server that is cut off from the store fails it, so that a load balancer prefers the others. */
+function health({ store }: App): Reply {
+  store.peers?.requireContact();
+  return jsonReply(200, { status: "ok" });
+}
+
 /** All that needs no key has one share, since made-up credentials would get as many as they liked. */
 function shareOf(target: Target, { headers }: IncomingMessage, query: string): string {
   if (target === "mcp") return senderOf(headers, "");
@@ -69,7 +75,7 @@ export class Dispatcher {
       if (!response.socket) await awaitConnection(response);
       const target = this.targetOf(method, path);
       name = nameOf(target);
-      if (target === "health") return send(app, response, jsonReply(200, { status: "ok" }));
+      if (target === "health") return send(app, response, health(app));
       const route = typeof target === "string" ? undefined : target.route;
       const waits = route?.definition.waits || route?.definition.event;
       call = this.shares.open(shareOf(target, request, query), !waits);

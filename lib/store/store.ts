@@ -70,6 +70,8 @@ export interface Lock {
 
 /** The other servers of a shared store. */
 export interface Peers {
+  /** Fails with 503 while this server is cut off from the store. It costs no round trip. */
+  requireContact(): void;
   /** Lets the others count this server among those with a trait. It can have one. */
   declare(trait: string): Promise<void>;
   count(trait?: string): Promise<number>;

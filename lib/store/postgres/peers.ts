@@ -70,6 +70,10 @@ export class PostgresPeers implements Peers {
     this.forWaiting = new Connections(presence, FOR_LOCKING, MAX_AWAITED_LOCKS);
   }
 
+  requireContact(): void {
+    this.presence.require();
+  }
+
   declare(trait: string): Promise<void> {
     return this.presence.rename(`${PRESENCE_NAME} ${trait}`);
   }
