@@ -6,10 +6,12 @@ import { getTableColumns } from "drizzle-orm";
 import { afterEach, beforeEach, expect, test } from "vitest";
 import { createDatabase, psql } from "@/e2e/support/postgres";
 import { TEST_POSTGRES_URL } from "@/e2e/support/shared-services";
+import { BulkInsert } from "@/lib/store/bulk-insert";
 import { openStore } from "@/lib/store/open-store";
+import { insertAuditEntry } from "@/lib/store/queries/audit";
 import { groupCell, insertGroup, selectGroups } from "@/lib/store/queries/groups";
 import { insertPrimitive } from "@/lib/store/queries/primitives";
-import { insertInto } from "@/lib/store/query";
+import { insertRecord, lookUps, selectRecordAbove } from "@/lib/store/queries/records";
 import { primitives } from "@/lib/store/schema/primitives";
 import { audit, groups } from "@/lib/store/schema/workspace";
 import type { Store, Writer } from "@/lib/store/store";
@@ -109,8 +111,8 @@ test("under the starter plan's cap, groups take turns", async () => {
 });
 
 test("deferred rows get their ids in the order of commits", async () => {
-  const insert = insertInto(audit, "id");
-  const note = (action) => async (tx: Writer) => tx.defer(insert, rowOf(audit, { action }));
+  const note = (action) => async (tx: Writer) =>
+    tx.defer(insertAuditEntry, rowOf(audit, { action }));
   const end = await openWrite(one, A, note("began first"));
   await other.write(note("ended first"), B);
   await end();
@@ -129,7 +131,10 @@ test("a statement that fails takes nothing from the writes that share its commit
 test("a deferred statement that fails leaves its write unanswered and undone", async () => {
   const write = one.write(async (tx) => {
     await grow(tx);
-    tx.defer(insertGroup, rowOf(groups, { name: "a" }));
+    tx.defer(
+      new BulkInsert(groups, Object.keys(getTableColumns(groups))),
+      rowOf(groups, { name: "a" }),
+    );
   });
   await expect(write).rejects.toMatchObject({ code: "23505" });
   expect(await other.write(grow)).toBe(1);
@@ -143,6 +148,44 @@ test("a value that PostgreSQL cannot take fails only its own read", async () => 
     { status: "rejected" },
     { status: "rejected" },
     { value: [{ name: "a" }, { name: "b" }] },
+  ]);
+});
+
+test.each([1, 3, 4, 21, 64, 151])("%i deferred rows all go in, in order", async (count) => {
+  const actions = Array.from({ length: count }, (_, index) => `${index}\n`);
+  await one.write(async (tx) => {
+    for (const action of actions) tx.defer(insertAuditEntry, rowOf(audit, { action }));
+  });
+  expect(await psql(url, "select string_agg(action, '' order by id) from audit")).toBe(
+    `${actions.join("")}\n`,
+  );
+});
+
+test("point queries that share a statement each get their own row", async () => {
+  // Whatever has a meaning in the text of a PostgreSQL array.
+  const keys = ["NULL", "", " a ", 'b"', "c\\", "{d,e}", "$1", "é😀"];
+  const row = { line: 1, text: null, bytes: Buffer.from([0, 255]), blob_hash: null };
+  const rows = keys.map((key, index) => ({ ...row, key, epoch: index + 1, meta: key }));
+  await one.write((tx) => tx.runEach(insertRecord, rows));
+  const asked = ["absent", ...keys, "NULL", "a"];
+  const expected = asked.map((meta) =>
+    keys.includes(meta) ? { meta, body: row.bytes } : undefined,
+  );
+  const { whole } = lookUps[1]!;
+  const paramsOf = (key: string) => [key, 2, 9, 1, Number.MAX_SAFE_INTEGER];
+  expect(await one.read((tx) => tx.oneEach(whole, asked.map(paramsOf)))).toEqual(expected);
+
+  const reads = [...asked, "\0"].map((key) => one.read((tx) => tx.one(whole, paramsOf(key))));
+  expect(await Promise.allSettled(reads)).toEqual([
+    ...expected.map((value) => ({ status: "fulfilled", value })),
+    { status: "rejected", reason: expect.objectContaining({ code: "invalid_request" }) },
+  ]);
+
+  const above = keys.slice(0, 3).map((key) => ({ line: 1, key, epoch: 1 }));
+  expect(await one.write((tx) => tx.oneEach(selectRecordAbove, above))).toEqual([
+    undefined,
+    { epoch: 2 },
+    { epoch: 3 },
   ]);
 });
 

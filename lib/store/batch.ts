@@ -1,3 +1,4 @@
+import type { BulkInsert } from "./bulk-insert";
 import type { CellCache, Staged } from "./cell-cache";
 import type { Query } from "./query";
 import type { Cell, CellKey, WritableCell, Writer } from "./store";
@@ -37,7 +38,7 @@ export interface WaitingWrite {
 export class Batch implements Writer {
   private readonly answers: (() => void)[] = [];
   private readonly callbacks: (() => void)[] = [];
-  private readonly deferred: (() => void)[] = [];
+  private readonly deferred: { insert: BulkInsert<never>; row: never }[] = [];
   /** In order, with those that a later one has replaced. */
   private readonly staged: Staged[] = [];
   private savedCount = 0;
@@ -53,7 +54,7 @@ export class Batch implements Writer {
     runEach: async (query, list) => this.connection.runEach(query, list),
     load: (cell, key) => this.load(cell, key),
     stage: (cell, key, value) => this.stage(cell, key, value),
-    defer: (query, params) => this.defer(query, params),
+    defer: (insert, row) => this.defer(insert, row),
     saveCells: () => this.saveCells(),
     afterCommit: (callback) => this.afterCommit(callback),
   };
@@ -139,13 +140,18 @@ export class Batch implements Writer {
     this.cells.set(change);
   }
 
-  defer<Params>(query: Query<Params, unknown>, params: Params): void {
-    this.deferred.push(() => this.connection.send(query, params));
+  defer<Row>(insert: BulkInsert<Row>, row: Row): void {
+    this.deferred.push({ insert: insert as BulkInsert<never>, row: row as never });
   }
 
   /** The last step before the commit, after `saveStaged`. */
   sendDeferred(): void {
-    for (const send of this.deferred) send();
+    for (const insert of new Set(this.deferred.map(({ insert }) => insert))) {
+      const rows = this.deferred.filter((other) => other.insert === insert).map(({ row }) => row);
+      for (const [statement, runs] of insert.plan(rows)) {
+        for (const values of runs) this.connection.send(statement, values);
+      }
+    }
   }
 
   afterCommit(callback: () => void): void {

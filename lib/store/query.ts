@@ -15,6 +15,11 @@ export interface Query<Params, Row> {
   readonly params?: (params: Params) => void;
 }
 
+/** It finds a row through an index, given only text and integers, so many can be asked as one. */
+export interface PointQuery<Params, Row> extends Query<Params, Row> {
+  readonly isPoint: true;
+}
+
 export type Placeholders<Params> = { [Name in keyof Params]-?: Placeholder };
 
 const placeholders = new Proxy({}, { get: (_, name: string) => sql.placeholder(name) });
@@ -35,14 +40,34 @@ export function query<Params = void, Row = never>(
   return { sql: built, touchesCells: touchesCells(built), decode };
 }
 
+export function pointQuery<Params, Row>(
+  ...definition: Parameters<typeof query<Params, Row>>
+): PointQuery<Params, Row> {
+  return { ...query(...definition), isPoint: true };
+}
+
+export function listOf(names: readonly string[]): SQL {
+  return sql.join(
+    names.map((name) => sql.identifier(name)),
+    sql`, `,
+  );
+}
+
+/** Parameters that are taken from a list by their place in it. */
+export function positions(first: number, count: number): SQL {
+  return sql`${Array.from({ length: count }, (_, at) => sql.placeholder(String(first + at)))}`;
+}
+
+export function columnsBut(table: Table, leftOut: readonly string[]): string[] {
+  return Object.keys(getTableColumns(table)).filter((name) => !leftOut.includes(name));
+}
+
 /** An insert of every column but those left out, which take their defaults. */
 export function insertInto<Target extends Table, LeftOut extends string = never>(
   table: Target,
   ...leftOut: LeftOut[]
 ): Query<Omit<Target["$inferSelect"], LeftOut>, never> {
-  const names = Object.keys(getTableColumns(table)).filter(
-    (name) => !leftOut.includes(name as LeftOut),
-  );
+  const names = columnsBut(table, leftOut);
   return query(
     () =>
       sql`insert into ${table} ${names.map((name) => sql.identifier(name))} values ${names.map((name) => sql.placeholder(name))}`,

@@ -1,4 +1,5 @@
-import type { Query } from "./query";
+import type { BulkInsert } from "./bulk-insert";
+import type { PointQuery, Query } from "./query";
 
 export type CellKey = string | number;
 
@@ -27,7 +28,7 @@ export interface Reader {
   one<Params, Row>(query: Query<Params, Row>, params: Params): Promise<Row | undefined>;
   /** `one` for each of many parameters, in a single round trip. */
   oneEach<Params, Row>(
-    query: Query<Params, Row>,
+    query: PointQuery<Params, Row>,
     list: readonly Params[],
   ): Promise<(Row | undefined)[]>;
   load<Key extends CellKey, Value>(cell: Cell<Key, Value>, key: Key): Promise<Value>;
@@ -42,10 +43,10 @@ export interface Writer extends Reader {
   /** Later loads and queries see the value, as if it were saved at once. */
   stage<Key extends CellKey, Value>(cell: WritableCell<Key, Value>, key: Key, value: Value): void;
   /**
-   * Runs a query just before the commit, which is cheaper. Nothing in the write sees its effect,
-   * and the ids that it gives out ascend in the order of commits.
+   * Adds a row just before the commit, along with those of the other writes. Nothing in the write
+   * sees it, and such rows' ids ascend in the order of commits.
    */
-  defer<Params>(query: Query<Params, unknown>, params: Params): void;
+  defer<Row>(insert: BulkInsert<Row>, row: Row): void;
   /** Saves staged cells now, for those whose saving depends on what is about to change. */
   saveCells(): Promise<void>;
   /** Runs once this write is durable, and never if it fails. The callback must not throw. */

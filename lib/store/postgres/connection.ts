@@ -1,43 +1,10 @@
-import type { Placeholder } from "drizzle-orm";
 import type { Client, QueryArrayConfig, QueryConfig, QueryResult } from "pg";
-import { ApiError } from "@/lib/core/errors";
 import type { Transaction } from "@/lib/store/batch";
 import type { Query } from "@/lib/store/query";
-import { PgDialect } from "./driver";
 import { translate } from "./errors";
+import { pluralOf, requireStorable, statementOf } from "./statements";
 
-interface Compiled {
-  /** The driver prepares a named statement once per connection. */
-  name: string;
-  text: string;
-  paramNames: string[];
-}
-
-const dialect = new PgDialect();
-const compiled = new WeakMap<object, Compiled>();
-let statementCount = 0;
-
-function compile<Params>(query: Query<Params, unknown>): Compiled {
-  let statement = compiled.get(query);
-  if (!statement) {
-    const { sql, params } = dialect.sqlToQuery(query.sql);
-    const paramNames = params.map((placeholder) => (placeholder as Placeholder).name);
-    statement = { name: `q${++statementCount}`, text: sql, paramNames };
-    compiled.set(query, statement);
-  }
-  return statement;
-}
-
-/** PostgreSQL's own refusal would end a transaction that other callers share. */
-function requireStorable(value: unknown): unknown {
-  if (typeof value === "string" && value.includes("\0")) {
-    throw new ApiError("invalid_request", "a name or a filter holds the character U+0000");
-  }
-  if (typeof value === "number" && !(Number.isInteger(value) && Math.abs(value) < 2 ** 63)) {
-    throw new RangeError(`${value} is not a 64-bit integer`);
-  }
-  return value;
-}
+const AS_LISTS = { rowMode: "array" };
 
 /** A pipelined connection: each statement is sent without waiting for the one before. */
 export class Connection implements Transaction {
@@ -61,11 +28,25 @@ export class Connection implements Transaction {
     return (await this.execute(query, params)).rowCount ?? 0;
   }
 
-  oneEach<Params, Row>(
+  async oneEach<Params, Row>(
     query: Query<Params, Row>,
     list: readonly Params[],
   ): Promise<(Row | undefined)[]> {
-    return Promise.all(list.map((params) => this.one(query, params)));
+    if (list.length < 2) return Promise.all(list.map((params) => this.one(query, params)));
+    const { name, text, paramNames } = pluralOf(query, list[0] as Params);
+    const values = paramNames.map((param) =>
+      list.map((params) => requireStorable(params[param as keyof Params])),
+    );
+    const { rows } = await this.submit({ name, text, values, ...(query.decode && AS_LISTS) });
+    const found = list.map((): Row | undefined => undefined);
+    for (const row of rows) {
+      if (query.decode) found[row.pop() - 1] = query.decode(row as never);
+      else {
+        const { place, ...columns } = row;
+        found[place - 1] = columns;
+      }
+    }
+    return found;
   }
 
   runEach<Params>(query: Query<Params, unknown>, list: readonly Params[]): Promise<number[]> {
@@ -96,9 +77,9 @@ export class Connection implements Transaction {
   };
 
   private execute<Params>(query: Query<Params, unknown>, params: Params): Promise<QueryResult> {
-    const { name, text, paramNames } = compile(query);
+    const { name, text, paramNames } = statementOf(query);
     const values = paramNames.map((param) => requireStorable(params[param as keyof Params]));
-    return this.submit({ name, text, values, ...(query.decode && { rowMode: "array" }) });
+    return this.submit({ name, text, values, ...(query.decode && AS_LISTS) });
   }
 
   private submit(statement: QueryConfig | QueryArrayConfig): Promise<QueryResult> {

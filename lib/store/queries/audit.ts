@@ -1,8 +1,12 @@
 import { sql } from "drizzle-orm";
-import { contains, filteredQuery, insertInto, query } from "@/lib/store/query";
+import { BulkInsert } from "@/lib/store/bulk-insert";
+import { columnsBut, contains, filteredQuery, query } from "@/lib/store/query";
 import { type AuditRow, audit } from "@/lib/store/schema/workspace";
 
-export const insertAuditEntry = insertInto(audit, "id");
+export const insertAuditEntry = new BulkInsert<Omit<AuditRow, "id">>(
+  audit,
+  columnsBut(audit, ["id"]),
+);
 
 /** The next `rows` entries under an id: their lowest id and their latest time. */
 export const selectAuditWindow = filteredQuery<

@@ -1,6 +1,6 @@
 // The statements of folds and sweeps.
 import { type SQL, sql } from "drizzle-orm";
-import { type Placeholders, query } from "@/lib/store/query";
+import { type Placeholders, pointQuery, query } from "@/lib/store/query";
 import { records } from "@/lib/store/schema/history";
 import type { RecordId } from "./records";
 
@@ -30,7 +30,7 @@ function isBetween(p: Placeholders<Between>): SQL {
 }
 
 /** The row of the same key and line that comes just before this one. */
-export const selectPreviousMark = query<RecordId, Mark>(
+export const selectPreviousMark = pointQuery<RecordId, Mark>(
   (p) => sql`
     select ${markColumns} from ${records}
     where line = ${p.line} and key = ${p.key} and epoch < ${p.epoch}

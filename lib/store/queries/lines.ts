@@ -1,5 +1,5 @@
 import { type SQL, sql } from "drizzle-orm";
-import { type Placeholders, type Query, query } from "@/lib/store/query";
+import { type Placeholders, pointQuery, type Query, query } from "@/lib/store/query";
 import { type LineRow, lines, type PinRow, pins } from "@/lib/store/schema/history";
 
 type Id = { id: number };
@@ -84,7 +84,7 @@ export const deleteExpiredPins = deletePinsIn(expiredPins);
 type Epoch = { epoch: number | null };
 
 /** The lowest epoch at or above the given one that a pin or a child holds. */
-export const selectNextHeldEpoch = query<{ line: number; epoch: number }, Epoch>(
+export const selectNextHeldEpoch = pointQuery<{ line: number; epoch: number }, Epoch>(
   (p) => sql`
     select min(epoch) as epoch from (
       select min(epoch) as epoch from ${pins} where line = ${p.line} and epoch >= ${p.epoch}

@@ -1,5 +1,5 @@
 import { type Placeholder, type SQL, sql } from "drizzle-orm";
-import { type Query, query } from "@/lib/store/query";
+import { type PointQuery, pointQuery, type Query, query } from "@/lib/store/query";
 import { records } from "@/lib/store/schema/history";
 
 export type Body = string | Buffer | null;
@@ -47,7 +47,7 @@ const isAbove = sql`
   and epoch > ${sql.placeholder("epoch")}`;
 
 /** Takes a key, then each point's line and epoch, nearest first. It stops at the first row. */
-function lookUp(depth: number, columns: SQL): Query<(string | number)[], RecordValue> {
+function lookUp(depth: number, columns: SQL): PointQuery<(string | number)[], RecordValue> {
   const at = (index: number): Placeholder => sql.placeholder(String(index));
   const steps = Array.from(
     { length: depth },
@@ -57,7 +57,7 @@ function lookUp(depth: number, columns: SQL): Query<(string | number)[], RecordV
       order by epoch desc limit 1`,
   );
   const chained = steps.map((step) => sql`select * from (${step}) as step`);
-  return query(
+  return pointQuery(
     () => (depth === 1 ? (steps[0] as SQL) : sql`${sql.join(chained, sql` union all `)} limit 1`),
     ([meta, text, bytes]: [string | null, string?, Buffer?]) => ({
       meta,
@@ -157,7 +157,7 @@ export const deletePlainRecordsAbove = query<RecordId>(
   () => sql`delete from ${records} where ${isAbove} and blob_hash is null`,
 );
 
-export const selectRecordAbove = query<RecordId, { epoch: number }>(
+export const selectRecordAbove = pointQuery<RecordId, { epoch: number }>(
   () => sql`select epoch from ${records} where ${isAbove} limit 1`,
 );
 

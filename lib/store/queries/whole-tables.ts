@@ -2,31 +2,19 @@
 import { getTableName, type SQL, sql } from "drizzle-orm";
 import { getTableConfig, type SQLiteColumn, type SQLiteTable } from "drizzle-orm/sqlite-core";
 import { MIB } from "@/lib/core/limits";
-import { type Query, query } from "@/lib/store/query";
+import { BulkInsert } from "@/lib/store/bulk-insert";
+import { listOf, positions, type Query, query } from "@/lib/store/query";
 import { blobPlace, looseBlobs } from "@/lib/store/schema/history";
 import type { Reader, Writer } from "@/lib/store/store";
 import { TABLES } from "@/lib/store/tables";
 
 /** Its last row may take a batch over. */
 const BATCH = { rows: 10_000, bytes: 2 * MIB };
-const ROWS_PER_INSERT = 50;
 
 export type Row = (string | number | Buffer | null)[];
 /** A limit, and then the key of the last row so far. */
 type Cursor = unknown[];
 type Selection<Result> = (tx: Reader, cursor: Cursor) => Promise<Result[]>;
-
-function listOf(names: readonly string[]): SQL {
-  return sql.join(
-    names.map((name) => sql.identifier(name)),
-    sql`, `,
-  );
-}
-
-/** Parameters that are taken from a list by their place in it. */
-function positions(first: number, count: number): SQL {
-  return sql`${Array.from({ length: count }, (_, at) => sql.placeholder(String(first + at)))}`;
-}
 
 function keyOf(table: SQLiteTable): string[] {
   const { columns, primaryKeys, indexes } = getTableConfig(table);
@@ -81,21 +69,9 @@ export class WholeTable {
 
   /** Returns a function that adds rows with these columns. The others take their defaults. */
   inserter(columns: readonly string[]): (tx: Writer, rows: Row[]) => Promise<void> {
-    const insertOf = (count: number): Query<Row, never> => {
-      const rows = Array.from({ length: count }, (_, row) =>
-        positions(row * columns.length, columns.length),
-      );
-      return query(
-        () => sql`insert into ${this.table} (${listOf(columns)}) values ${sql.join(rows, sql`, `)}`,
-      );
-    };
-    const [insertMany, insertOne] = [insertOf(ROWS_PER_INSERT), insertOf(1)];
+    const insert = new BulkInsert<Row>(this.table, columns, [...columns.keys()]);
     return async (tx, rows) => {
-      const groups = Array.from({ length: Math.floor(rows.length / ROWS_PER_INSERT) }, (_, at) =>
-        rows.slice(at * ROWS_PER_INSERT, (at + 1) * ROWS_PER_INSERT).flat(),
-      );
-      await tx.runEach(insertMany, groups);
-      await tx.runEach(insertOne, rows.slice(groups.length * ROWS_PER_INSERT));
+      for (const [statement, runs] of insert.plan(rows)) await tx.runEach(statement, runs);
     };
   }
 
