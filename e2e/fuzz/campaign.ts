@@ -12,6 +12,8 @@ import { createWorld, type World } from "./world";
 const CALLS_AT_ONCE = 8;
 /** Calls use up what they name, so the world is made anew this often. */
 const CALLS_PER_WORLD = 200;
+/** Calls race, so a few may all be refused by chance. This many more worlds then get a try. */
+const SPARE_WORLDS = 2;
 
 export interface Verdict {
   succeeded: boolean;
@@ -45,7 +47,8 @@ export async function campaign(
   const logged = server.stderr.length;
   const faults: string[] = [];
   let successes = 0;
-  for (let made = 0; made < numRuns; made += CALLS_PER_WORLD) {
+  const mostRuns = numRuns + SPARE_WORLDS * CALLS_PER_WORLD;
+  for (let made = 0; made < (successes > 0 ? numRuns : mostRuns); made += CALLS_PER_WORLD) {
     const world = await createWorld(api, endpoint.types);
     const isForAgents = endpoint.operation["x-caller"] === "key";
     const cases = fc.sample(
@@ -55,7 +58,7 @@ export async function campaign(
         damage: fc.oneof({ arbitrary: unchanged, weight: 15 }, splices()),
         caller: fc.constantFrom(api, isForAgents ? world.agent.api : api),
       }),
-      { seed: seed + made, numRuns: Math.min(CALLS_PER_WORLD, numRuns - made), unbiased: true },
+      { seed: seed + made, numRuns: Math.min(CALLS_PER_WORLD, numRuns), unbiased: true },
     );
     const waiting = cases.values();
     const lanes = Array.from({ length: CALLS_AT_ONCE }, async () => {

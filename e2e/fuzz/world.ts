@@ -116,7 +116,8 @@ function idsOf({ data }: { data: { id: string }[] }): string[] {
 }
 
 async function putAll(api: Client, path: string, body: string | object): Promise<object> {
-  await Promise.all(KEYS.slice(0, -1).map((key) => ok(api.put(`${path}/${key}`, body))));
+  // In turn, so that each key gets the same version in every run.
+  for (const key of KEYS.slice(0, -1)) await ok(api.put(`${path}/${key}`, body));
   return {};
 }
 
