@@ -91,6 +91,7 @@ fuzz(
   "a changed receipt is refused or stale",
   100,
   fc.asyncProperty(splices(), async (change) => {
+    fc.pre(change(receipt) !== receipt);
     const { status, body } = await api.post(`${queue}/ack`, { receipts: [change(receipt)] });
     if (status !== 400) expect(body).toEqual({ ok: [], stale: [change(receipt)] });
   }),

@@ -5,7 +5,7 @@ import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
-import { expect } from "vitest";
+import { expect, test } from "vitest";
 import { ok } from "@/e2e/support/client";
 import { download } from "@/e2e/support/content";
 import { drivers } from "@/e2e/support/drivers";
@@ -51,6 +51,13 @@ function resealed(tar: Buffer) {
   }
   return tar;
 }
+
+test.each([0xf1, 0x81, 0xff, 0x80])(
+  "a tar whose first size starts with byte %i is refused",
+  async (byte) => {
+    expect(await unpacked(resealed(Buffer.from(tars[2]!).fill(byte, 124, 125)))).toBeUndefined();
+  },
+);
 
 fuzz(
   "a tar with any damage is refused or unpacked",

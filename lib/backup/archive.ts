@@ -1,11 +1,10 @@
 // Reading a backup from a file.
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
-import { pipeline } from "node:stream";
 import { json } from "node:stream/consumers";
-import { extract } from "tar-stream";
 import { requireChecksum, TRAILER_BYTES } from "@/lib/core/backup-checksum";
 import { MIB } from "@/lib/core/limits";
+import { tarEntries } from "@/lib/core/tar-entries";
 import { WORKSPACE_TABLES } from "@/lib/store/queries/whole-tables";
 import { FORMAT, MANIFEST_ENTRY, Manifest } from "./format";
 
@@ -40,12 +39,7 @@ async function requireWhole(file: string, size: number, progress: Progress): Pro
 }
 
 async function* entriesOf(chunks: Chunks): AsyncGenerator<Entry, undefined> {
-  const tar = extract();
-  // Its failure reaches the loop below.
-  pipeline(chunks, tar as unknown as NodeJS.WritableStream, () => {});
-  for await (const entry of tar) {
-    yield { name: entry.header.name, content: entry as AsyncIterable<Buffer> };
-  }
+  for await (const entry of tarEntries(chunks)) yield { name: entry.header.name, content: entry };
 }
 
 function fitsSchema({ tables }: Manifest): boolean {

@@ -1,6 +1,6 @@
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
-import { extract, type Header } from "tar-stream";
+import type { Header } from "tar-stream";
 import { ApiError, quote } from "@/lib/core/errors";
 import {
   ARCHIVE_RATIO_FROM_BYTES,
@@ -9,6 +9,7 @@ import {
   MAX_ARCHIVE_ENTRIES,
   MAX_ARCHIVE_RATIO,
 } from "@/lib/core/limits";
+import { tarEntries } from "@/lib/core/tar-entries";
 import { path as filePath } from "@/lib/types/fs/schemas";
 
 const BLOCK_BYTES = 512;
@@ -111,9 +112,9 @@ class TarEnd {
   }
 }
 
-async function* contentOf(entry: AsyncIterable<unknown>): AsyncGenerator<Buffer> {
+async function* contentOf(entry: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   try {
-    yield* entry as AsyncIterable<Buffer>;
+    yield* entry;
   } catch (error) {
     throw notAnArchive(error);
   }
@@ -124,18 +125,13 @@ export async function* readTar(
   chunks: AsyncGenerator<Buffer>,
   dir: string,
 ): AsyncGenerator<TarEntry> {
-  const entries = extract({ allowUnknownFormat: true } as object);
   const end = new TarEnd();
-  // Its failure reaches the loop below.
-  pipeline(end.watch(unzipped(chunks)), entries as unknown as NodeJS.WritableStream).catch(
-    () => {},
-  );
   let [count, bytes, entriesEnd] = [0, 0, 0];
   try {
-    for await (const entry of entries) {
+    for await (const entry of tarEntries(end.watch(unzipped(chunks)))) {
       const { header } = entry;
       bytes += header.size;
-      entriesEnd = (header as Header & { byteOffset: number }).byteOffset + header.size;
+      entriesEnd = header.byteOffset + header.size;
       if (bytes > MAX_ARCHIVE_BYTES) throw tooLarge(`${MAX_ARCHIVE_BYTES} bytes`);
       if (++count > MAX_ARCHIVE_ENTRIES) throw tooLarge(`${MAX_ARCHIVE_ENTRIES} entries`);
       const [path, kind] = [pathIn(dir, header), kindOf(header)];
