@@ -3,11 +3,12 @@ import { join } from "node:path";
 import { Readable } from "node:stream";
 import { inspect } from "node:util";
 import { describe, expect, test } from "vitest";
+import { earlyRefuser } from "@/e2e/support/early-refuser";
 import { uniqueName } from "@/e2e/support/fixtures";
 import { lossyProxy } from "@/e2e/support/lossy-proxy";
 import { ROOT } from "@/e2e/support/server";
 import { PATIENTLY, useServer } from "@/e2e/support/vitest";
-import { hasCode, Primitives, type PrimitiveType } from "@/lib/client";
+import { hasCode, Primitives, PrimitivesError, type PrimitiveType } from "@/lib/client";
 
 const server = await useServer();
 const direct = () => new Primitives({ url: server.url, key: server.accountKey });
@@ -36,6 +37,16 @@ describe.each([
     expect(proxy.requests).toHaveLength(3);
     proxy.answersToLose = 1;
     expect((await kv.get("n"))?.value).toBe(1);
+  });
+
+  test("uploads that a proxy refuses unread fail, and throw nowhere else", async () => {
+    const client = new Primitives({ url: await earlyRefuser(), key: "key", fetch, retries: 0 });
+    const bytes = new Uint8Array(30e6);
+    for (let upload = 0; upload < 30; upload++) {
+      await expect(client.handle("fs", "id").write("a", bytes)).rejects.toBeInstanceOf(
+        PrimitivesError,
+      );
+    }
   });
 
   test("SQL is repeated safely, and a SELECT needs no key for that", async () => {

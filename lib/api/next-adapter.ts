@@ -1,5 +1,6 @@
 import { Readable } from "node:stream";
 import type { ReadableStream as NodeWebStream } from "node:stream/web";
+import { ignoreLateErrors } from "@/lib/core/late-errors";
 import { webStreamOf } from "@/lib/core/web-stream";
 import type { App } from "@/lib/workspace/app";
 import type { Serve } from "./serve";
@@ -37,7 +38,9 @@ export function nextHandler(serve: Serve): NextHandler {
       headers: Object.fromEntries(request.headers),
       hasBody: request.body !== null,
       stream: () =>
-        request.body ? Readable.fromWeb(request.body as NodeWebStream) : Readable.from([]),
+        request.body
+          ? ignoreLateErrors(Readable.fromWeb(request.body as NodeWebStream))
+          : Readable.from([]),
       signal: () => request.signal,
     });
     if (!(body instanceof Readable)) return new Response(body as BodyInit, { status, headers });

@@ -1,5 +1,6 @@
 // One HTTP exchange. On Node it goes through node:http, which costs a fraction of what fetch does.
 import type { IncomingMessage } from "node:http";
+import { ignoreLateErrors } from "@/lib/core/late-errors";
 import { webStreamOf } from "@/lib/core/web-stream";
 
 export interface Outgoing {
@@ -68,6 +69,7 @@ export function nodeTransport(url: URL): Transport {
           stream: () => webStreamOf(response),
         });
       });
+      request.on("socket", ignoreLateErrors);
       request.on("error", reject).on("timeout", () => request.destroy(new Error("it fell silent")));
       if (!body || body instanceof Uint8Array) request.end(body);
       else pipeline(body, request, (error) => error && reject(error));

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { afterAll, describe, expect, test } from "vitest";
 import { sha256 } from "@/e2e/support/content";
+import { earlyRefuser } from "@/e2e/support/early-refuser";
 import { startRelay } from "@/e2e/support/relay";
 import { newBlobUrl, startS3 } from "@/e2e/support/s3";
 import { MIB } from "@/lib/core/limits";
@@ -73,6 +74,13 @@ test("a download from a bucket goes on where its connection broke", async () => 
   await once(download, "readable");
   relay.cut();
   expect(sha256(await buffer(download))).toBe(sha256(bytes));
+});
+
+test("uploads that a service refuses unread fail, and throw nowhere else", async () => {
+  const blobs = await openBlobs(newBlobUrl(await earlyRefuser()), scratch);
+  const bytes = Buffer.alloc(7 * MIB);
+  const uploads = Array.from({ length: 12 }, () => put(blobs, bytes).catch(({ code }) => code));
+  expect(new Set(await Promise.all(uploads))).toEqual(new Set(["unavailable"]));
 });
 
 test.each([

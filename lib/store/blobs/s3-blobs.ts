@@ -1,8 +1,11 @@
 import { createReadStream } from "node:fs";
+import type { Agent } from "node:http";
+import type { Duplex } from "node:stream";
 import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { S3, S3ServiceException } from "@aws-sdk/client-s3";
 import { ApiError } from "@/lib/core/errors";
+import { ignoreLateErrors } from "@/lib/core/late-errors";
 import { MIB, MINUTE_MS, SECOND_MS } from "@/lib/core/limits";
 import { type BlobStore, type ByteRange, blobPath, MARKER } from "./blob-store";
 import type { S3Settings } from "./s3-url";
@@ -29,6 +32,14 @@ function fail(error: unknown): never {
   });
 }
 
+/** It has no cap on sockets, or slow downloads would keep other calls waiting until they timed out. */
+function newAgent(protocol: { Agent: typeof Agent }): Agent {
+  const agent = new protocol.Agent({ keepAlive: true });
+  const connect = agent.createConnection.bind(agent);
+  agent.createConnection = (...options) => ignoreLateErrors(connect(...options) as Duplex);
+  return agent;
+}
+
 /** Blobs as objects, on any service that speaks S3. */
 export class S3Blobs implements BlobStore {
   readonly place: string;
@@ -46,8 +57,8 @@ export class S3Blobs implements BlobStore {
     // The warning is about later releases of the SDK, which an operator does not choose.
     process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
     const { S3 } = await import("@aws-sdk/client-s3");
-    // With a cap, slow downloads would keep other calls waiting until they timed out.
-    const agent = { maxSockets: Number.POSITIVE_INFINITY };
+    const httpAgent = newAgent(await import("node:http"));
+    const httpsAgent = newAgent(await import("node:https"));
     const connect = (socketTimeout: number, maxAttempts: number): S3 =>
       new S3({
         ...settings,
@@ -62,8 +73,8 @@ export class S3Blobs implements BlobStore {
         requestHandler: {
           connectionTimeout: SILENCE_MS,
           socketTimeout,
-          httpAgent: agent,
-          httpsAgent: agent,
+          httpAgent,
+          httpsAgent,
         },
       });
     return new S3Blobs(settings, connect(SILENCE_MS, 2), connect(UPLOAD_SILENCE_MS, 3));
