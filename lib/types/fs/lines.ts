@@ -1,3 +1,6 @@
+import { Readable } from "node:stream";
+import { ignoreLateErrors } from "@/lib/core/late-errors";
+
 const NEWLINE = 0x0a;
 
 /** The bytes of lines `first` to `last`, counting from 1, with their line ends. */
@@ -23,6 +26,13 @@ export async function* selectLines(
     if (at > start) yield chunk.subarray(start, at);
     if (line > last) return;
   }
+}
+
+export function excerptOf(source: Readable, first: number, last: number): Readable {
+  // Stopping at the last line fails the source, while the excerpt may still have bytes to give.
+  const excerpt = Readable.from(selectLines(ignoreLateErrors(source), first, last));
+  // An excerpt that is never read would otherwise leave its source open.
+  return excerpt.once("close", () => source.destroy());
 }
 
 /** Regroups chunks into runs that stop at line ends, or in a line that passes `maxLineBytes`. */

@@ -23,7 +23,7 @@ import {
   requireDirectory,
 } from "./files";
 import { globMatcher, spansDirectories } from "./glob";
-import { selectLines } from "./lines";
+import { excerptOf } from "./lines";
 import type { FileInfo, FilePage, ListFiles } from "./schemas";
 
 export function stat(ctx: PrimitiveContext, path: string): Promise<FileInfo> {
@@ -57,10 +57,7 @@ export function getFile<T>(
     const open = (): Readable => {
       const content = openContent(ctx.app, file);
       const source = Buffer.isBuffer(content) ? Readable.from(content) : content;
-      const excerpt = Readable.from(selectLines(source, lines.first, lines.last));
-      // An excerpt that is never read would otherwise leave its source open.
-      source.once("error", (error) => excerpt.destroy(error));
-      return excerpt.once("close", () => source.destroy());
+      return excerptOf(source, lines.first, lines.last);
     };
     return answer({ ...download, open, isExcerpt: true });
   });
