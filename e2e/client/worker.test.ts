@@ -12,9 +12,9 @@ async function startWorker(handler: JobHandler<number>, options?: WorkOptions) {
   const stopping = new AbortController();
   const errors: unknown[] = [];
   const done = queues.work("q", handler, {
-    ...options,
     signal: stopping.signal,
     onError: (error) => errors.push(error),
+    ...options,
   });
   onTestFinished(() => stopping.abort());
   return { queues, errors, done, stop: () => stopping.abort() };
@@ -93,4 +93,14 @@ test("it outlasts a pause, and ends when its primitive is gone", async () => {
   await queues.send("q", 7);
   await expect.poll(() => seen, PATIENTLY).toEqual([7]);
   await Promise.all([expect(done).rejects.toMatchObject({ code: "not_found" }), queues.destroy()]);
+});
+
+test("an onError that throws ends it, once the failed job is given back", async () => {
+  const bounce = () => Promise.reject(new Error("bounced"));
+  const onError = (error) => {
+    throw error;
+  };
+  const { queues, done } = await startWorker(bounce, { onError });
+  await Promise.all([expect(done).rejects.toThrow("bounced"), queues.send("q", 1)]);
+  expect(await queues.jobs("q").all()).toMatchObject([{ last_error: "Error: bounced" }]);
 });

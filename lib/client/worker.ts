@@ -19,7 +19,7 @@ export interface WorkOptions {
   lease?: number;
   /** Stops the worker from taking more jobs. */
   signal?: AbortSignal;
-  /** Hears of each failure that the worker outlives. Default: `console.error`. */
+  /** Hears of each failure that the worker outlives. If it throws, the worker stops. Default: `console.error`. */
   onError?(error: unknown, job?: LeasedJob): void;
 }
 
@@ -96,16 +96,26 @@ export async function work<Body>(
   queues: Queues,
   queue: string,
   handler: JobHandler<Body>,
-  { concurrency = 1, lease = 30, signal, onError = (error) => console.error(error) }: WorkOptions,
+  options: WorkOptions,
 ): Promise<void> {
+  const { concurrency = 1, lease = 30, onError: tell = (error) => console.error(error) } = options;
   if (!(Number.isInteger(concurrency) && concurrency >= 1))
     throw invalid("concurrency", "must be a whole number from 1");
   if (typeof lease !== "number") throw invalid("lease", "must be a number of seconds");
+  const givenUp = new AbortController();
+  const signal = AbortSignal.any([givenUp.signal, ...(options.signal ? [options.signal] : [])]);
+  function onError(error: unknown, job?: LeasedJob): void {
+    try {
+      tell(error, job);
+    } catch (thrown) {
+      givenUp.abort(thrown);
+    }
+  }
   const settings = { lease, onError, ack: sharedAcks(queues, queue) };
   const running = new Set<Promise<unknown>>();
   let onFree = (): void => {};
   try {
-    for (let failures = 0; !signal?.aborted; ) {
+    for (let failures = 0; !signal.aborted; ) {
       try {
         const max = Math.min(concurrency - running.size, MAX_BATCH_ITEMS);
         const jobs = await queues.receive<Body>(queue, { max, lease, wait: POLL_SECONDS, signal });
@@ -117,7 +127,7 @@ export async function work<Body>(
           running.add(run);
         }
       } catch (error) {
-        if (signal?.aborted) break;
+        if (signal.aborted) break;
         if (!isPassing(error) && !hasCode(error, "paused", "storage_full")) throw error;
         onError(error);
         await backOff(failures++, signal, error);
@@ -130,4 +140,5 @@ export async function work<Body>(
   } finally {
     await Promise.all(running);
   }
+  givenUp.signal.throwIfAborted();
 }
