@@ -23,6 +23,16 @@ test("a namespace matches by whole labels", async () => {
   await expect(store.batch([{ namespace: ["acme.users"], key: "k" }])).rejects.toThrow("periods");
 });
 
+test("a filter takes a date as the text that a value keeps, and may be null", async () => {
+  const store = await newStore();
+  for (const at of [1, 2, 3]) await store.put(["a"], `${at}`, { at: new Date(at) });
+  const matching = (filter) => keysOf(store.search(["a"], { filter }));
+  expect(await matching({ at: { $gte: new Date(2) } })).toEqual(["2", "3"]);
+  expect(await matching({ at: new Date(2) })).toEqual(["2"]);
+  expect(await matching({ at: undefined })).toEqual([]);
+  expect(await matching(null)).toEqual(["1", "2", "3"]);
+});
+
 test("it agrees with LangGraph's own store", async () => {
   const label = fc.constantFrom("a", "a-b", "a/", "%", "😀", "'\n");
   const namespace = fc.array(label, { minLength: 1, maxLength: 3 });

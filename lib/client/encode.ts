@@ -9,9 +9,14 @@ export function invalid(field: string, problem: string): PrimitivesError {
   return new PrimitivesError("invalid_request", `${field}: ${problem}`, 400);
 }
 
-function percentEncode(field: string, text: string): string {
+/** UTF-8 cannot hold a lone surrogate, so two names with one could become the same. */
+export function wellFormed(field: string, text: string): string {
   if (!text.isWellFormed()) throw invalid(field, "must not contain a lone surrogate");
-  return encodeURIComponent(text);
+  return text;
+}
+
+function percentEncode(field: string, text: string): string {
+  return encodeURIComponent(wellFormed(field, text));
 }
 
 export function pathOf(template: string, params: Record<string, unknown>): string {

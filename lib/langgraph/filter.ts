@@ -27,14 +27,20 @@ const OPERATORS: Record<string, Test> = {
   $nin: (value, operand) => !isAmong(value, operand),
 };
 
+/** Values have been through JSON, which makes text of a date. */
+function asStored(operand: unknown): unknown {
+  return JSON.parse(JSON.stringify({ operand })).operand;
+}
+
 /** A search's filter, as a test of an item's value. */
-export function matcherOf(filter: Fields = {}): (value: Fields) => boolean {
-  const tests = Object.entries(filter).flatMap(([field, condition]) => {
+export function matcherOf(filter?: Fields | null): (value: Fields) => boolean {
+  const tests = Object.entries(filter ?? {}).flatMap(([field, condition]) => {
     const entries = Object.entries(Object(condition));
     const hasOperators = entries.some(([name]) => name.startsWith("$"));
     return (hasOperators ? entries : [["$eq", condition] as const]).map(([name, operand]) => {
       const test = Object.hasOwn(OPERATORS, name) && OPERATORS[name];
-      if (test) return (value: Fields) => test(value[field], operand);
+      const stored = asStored(operand);
+      if (test) return (value: Fields) => test(value[field], stored);
       throw invalid(
         `filter.${field}`,
         `${name} is not one of ${Object.keys(OPERATORS).join(", ")}`,

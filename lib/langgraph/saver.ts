@@ -17,8 +17,9 @@ import {
 } from "@langchain/langgraph-checkpoint";
 import type { Branch, SqlValue } from "@/lib/client";
 import { invalid } from "@/lib/client/encode";
+import { checkName, checkSize } from "./checks";
 import { type Address, type Header, headers, parts, SCHEMA, TABLES } from "./saver-sql";
-import { checkName, checkSize, type Statement, Tables } from "./tables";
+import { type Statement, Tables } from "./tables";
 
 interface Contents {
   checkpoint: Checkpoint;

@@ -14,9 +14,10 @@ import {
 } from "@langchain/langgraph-checkpoint";
 import type { Branch } from "@/lib/client";
 import { invalid, utf8 } from "@/lib/client/encode";
+import { checkName, checkSize } from "./checks";
 import { type Embedded, embed, scorerOf } from "./embeddings";
 import { matcherOf } from "./filter";
-import { checkName, checkSize, type Statement, Tables } from "./tables";
+import { type Statement, Tables } from "./tables";
 
 const SCHEMA = `CREATE TABLE IF NOT EXISTS langgraph_items (
   namespace TEXT NOT NULL, key TEXT NOT NULL,
@@ -37,6 +38,9 @@ interface Row extends Embedded {
   value: Uint8Array;
 }
 
+/** What follows a `WHERE`. */
+type Condition = Statement;
+
 /** Each label ends with a dot, which no label holds, so "acme." is no prefix of "acme-corp.". */
 function encodeNamespace(labels: string[]): string {
   validateNamespace(labels, { allowEmpty: true, allowReservedRoot: true });
@@ -47,14 +51,14 @@ function decodeNamespace(namespace: string): string[] {
   return namespace.split(".").slice(0, -1);
 }
 
-function under(prefix: string[]): Statement {
+function under(prefix: string[]): Condition {
   if (prefix.length === 0) return { sql: "true", params: [] };
   const start = encodeNamespace(prefix);
   // "/" is the character after ".".
   return { sql: "namespace >= ? AND namespace < ?", params: [start, `${start.slice(0, -1)}/`] };
 }
 
-function at({ namespace, key }: GetOperation): Statement {
+function at({ namespace, key }: GetOperation): Condition {
   const params = [encodeNamespace(namespace), checkName("key", key)];
   return { sql: "namespace = ? AND key = ?", params };
 }
@@ -117,7 +121,7 @@ export class PrimitivesStore extends BaseStore {
     return null;
   }
 
-  #rows({ sql, params }: Statement, expected?: number, ranking = false): AsyncGenerator<Row> {
+  #rows({ sql, params }: Condition, expected?: number, ranking = false): AsyncGenerator<Row> {
     return this.#tables.scan<Row>({
       sql: `SELECT namespace, key, created_at, updated_at, CAST(value AS BLOB) AS value,
         dims, ${ranking ? "vectors" : "x''"} AS vectors FROM langgraph_items WHERE ${sql}`,

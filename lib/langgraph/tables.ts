@@ -1,6 +1,4 @@
 import { type Branch, hasCode, type SqlValue } from "@/lib/client";
-import { invalid } from "@/lib/client/encode";
-import { MAX_LANGGRAPH_VALUE_BYTES, MIB } from "@/lib/core/limits";
 
 const PAGE_ROWS = 256;
 
@@ -15,21 +13,6 @@ export interface Scan<Row> extends Statement {
   descending?: boolean;
   /** How many rows the caller expects to need. */
   expected?: number;
-}
-
-/** UTF-8 cannot hold a lone surrogate, so two names with one could become the same. */
-export function checkName(field: string, name: unknown): string {
-  if (typeof name !== "string" && typeof name !== "number")
-    throw invalid(field, "must be a string");
-  if (!String(name).isWellFormed()) throw invalid(field, "must not contain a lone surrogate");
-  return String(name);
-}
-
-/** Refuses at the write what no answer could carry back. */
-export function checkSize(field: string, bytes: number): void {
-  if (bytes <= MAX_LANGGRAPH_VALUE_BYTES) return;
-  const limit = `${MAX_LANGGRAPH_VALUE_BYTES / MIB} MiB`;
-  throw invalid(field, `is ${bytes} bytes when serialized, and the limit is ${limit}`);
 }
 
 function isMissingTable(error: unknown): boolean {
