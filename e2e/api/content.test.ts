@@ -1,5 +1,6 @@
 // What files and objects share: bytes in, and bytes out.
 import { randomBytes } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { ok } from "@/e2e/support/client";
 import { beginUpload, download, sha256 } from "@/e2e/support/content";
@@ -15,6 +16,11 @@ describe.each([
   ["storage", "objects"],
 ])("%s", async (type, noun) => {
   const base = `${(await createPrimitive(api, type)).path}/${noun}`;
+
+  async function cappedUrl() {
+    const group = await createGroup(api, { max_bytes: 2 * MIB });
+    return `${(await createPrimitive(api, type, group)).path}/${noun}/a`;
+  }
 
   test.each([0, 1, MAX_INLINE_BYTES, MAX_INLINE_BYTES + 1, MIB, 9 * MIB + 7])(
     "%i bytes come back as they went in",
@@ -125,21 +131,37 @@ describe.each([
   });
 
   test.skipIf(THROUGH_NEXT)("too large an upload is refused before it is sent", async () => {
-    const group = await createGroup(api, { max_bytes: MIB });
-    const capped = `${(await createPrimitive(api, type, group)).path}/${noun}/a`;
+    const capped = await cappedUrl();
     for (const [url, size, expected] of [
       [`${base}/huge`, 5 * GIB + 1, 413],
-      [capped, 2 * MIB, 429],
+      [capped, 3 * MIB, 429],
     ] as const) {
       const { body, status } = beginUpload(api, url, { "content-length": `${size}` });
       expect(await status).toBe(expected);
       body.destroy();
     }
+  });
+
+  test("an upload of unknown size is refused once it passes the cap", async () => {
+    const capped = await cappedUrl();
     const endless = beginUpload(api, capped);
-    endless.body.write(randomBytes(2 * MIB));
+    endless.body.write(randomBytes(3 * MIB));
     expect(await endless.status).toBe(429);
     endless.body.destroy();
     // Replacing content needs room only for the difference.
-    for (const _ of [1, 2]) await ok(api.put(capped, randomBytes(900_000)));
+    for (const _ of [1, 2]) await ok(api.put(capped, randomBytes(1_900_000)));
+  });
+
+  test("callers that hang up between a refusal and its answer do no harm", async () => {
+    const capped = await cappedUrl();
+    const bytes = randomBytes(2 * MIB + 1);
+    const hangUp = async (delay: number) => {
+      const { body } = beginUpload(api, capped, delay % 2 ? { "idempotency-key": `${delay}` } : {});
+      await new Promise((resolve) => body.write(bytes, resolve));
+      await sleep(delay);
+      body.destroy();
+    };
+    await Promise.all(Array.from({ length: 60 }, (_, delay) => hangUp(delay)));
+    await ok(api.put(capped, "still here"));
   });
 });
