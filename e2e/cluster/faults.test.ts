@@ -170,6 +170,8 @@ test.each([
   const calls = [
     () => api.get(`${path}/files/kept`),
     () => api.get(`${path}/files/kept?lines=2-`),
+    () => api.get(`${path}/archive`),
+    () => api.get("/v1/backup"),
     () => api.post(`${path}/grep`, { pattern: "a" }),
     () => api.put(`${path}/files/one-part`, randomBytes(100_000)),
     () => api.put(`${path}/files/many-parts`, manyParts),

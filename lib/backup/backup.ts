@@ -3,6 +3,7 @@ import { pipeline } from "node:stream/promises";
 import { type Pack, pack } from "tar-stream";
 import { withChecksum } from "@/lib/core/backup-checksum";
 import { type NamedBlob, verifiedBlob } from "@/lib/primitives/content/named-blobs";
+import { MARKER } from "@/lib/store/blobs/blob-store";
 import type { App } from "@/lib/workspace/app";
 import { recordAudit } from "@/lib/workspace/audit";
 import { type Context, writeAs } from "@/lib/workspace/callers";
@@ -39,6 +40,8 @@ async function fill(app: App, tar: Pack): Promise<void> {
 /** The whole workspace as of one instant. Read `content` to its end, or destroy it. */
 export async function backUp(ctx: Context): Promise<{ filename: string; content: Readable }> {
   const { app } = ctx;
+  // Blobs come last, when an outage could only cut the archive short and not name its cause.
+  await app.blobs.size(MARKER);
   await meter(app).save();
   await writeAs(ctx, (tx) => recordAudit(tx, ctx, {}));
   const release = await keepBlobs(app);

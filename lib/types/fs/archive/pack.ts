@@ -4,7 +4,7 @@ import { pipeline } from "node:stream/promises";
 import { constants, createGzip } from "node:zlib";
 import { type Pack, pack } from "tar-stream";
 import { KIB } from "@/lib/core/limits";
-import { contentChunks } from "@/lib/primitives/content/read";
+import { contentChunks, started } from "@/lib/primitives/content/read";
 import { readData } from "@/lib/primitives/data";
 import { pinForExport, pinnedItems } from "@/lib/primitives/export";
 import { whilePinned } from "@/lib/primitives/pinned";
@@ -77,5 +77,5 @@ export async function packArchive(
     tar.finalize();
   }).catch((error) => content.destroy(error));
   const name = posix.basename(dir) || `${primitive.group_name}-${primitive.name}`;
-  return { filename: `${name}.tar.gz`, content };
+  return { filename: `${name}.tar.gz`, content: await started(content) };
 }
