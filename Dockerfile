@@ -4,6 +4,7 @@ WORKDIR /source
 COPY . .
 RUN npm pack --pack-destination /tmp
 WORKDIR /app
+RUN npm init --yes && npm pkg set allowScripts.better-sqlite3=true --json
 RUN npm install /tmp/primitives-*.tgz --no-audit --no-fund
 
 FROM node:22-bookworm-slim

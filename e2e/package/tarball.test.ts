@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { join } from "node:path";
 import { chromium } from "@playwright/test";
@@ -6,10 +6,11 @@ import { build } from "esbuild";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { chromiumOptions } from "@/e2e/support/chromium";
 import { ok } from "@/e2e/support/client";
-import { installPackage, runIn } from "@/e2e/support/installed";
+import { ADDON, installPackage, runIn } from "@/e2e/support/installed";
 import { ROOT, TestServer } from "@/e2e/support/server";
 import { PATIENTLY } from "@/e2e/support/vitest";
-import { dependencies } from "@/package.json";
+import { allowScripts, dependencies } from "@/package.json";
+import { packages } from "@/package-lock.json";
 
 const server = new TestServer({ installedIn: "project" });
 const project = join(server.folder, "project");
@@ -143,4 +144,21 @@ test("it has written only to its data folder", async () => {
   expect(server.stderr).not.toMatch(/error|warn/i);
   expect(filesWithTimes()).toEqual(installed);
   expect(readdirSync(server.folder).sort()).toEqual(["data", "project", "scratch"]);
+});
+
+test("an install that left SQLite unbuilt says how to build it", async () => {
+  rmSync(join(project, ADDON));
+  for (const command of ["serve", "check"]) {
+    await expect(
+      runIn(project, "npx", "--no", "primitives", command, "--data", server.dataDir),
+    ).rejects.toThrow("npm rebuild better-sqlite3");
+  }
+});
+
+test("SQLite's is the only install script that users must allow, and a checkout allows it", () => {
+  const needed = Object.entries(packages)
+    .filter(([, entry]) => "hasInstallScript" in entry && !("dev" in entry))
+    .map(([path]) => path.replace(/.*node_modules\//, ""));
+  expect(needed).toEqual(["better-sqlite3"]);
+  expect(allowScripts["better-sqlite3"]).toBe(true);
 });

@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import { ROOT } from "./server";
 
 const SQLITE = "node_modules/better-sqlite3";
-const ADDON = `${SQLITE}/build/Release/better_sqlite3.node`;
+export const ADDON = `${SQLITE}/build/Release/better_sqlite3.node`;
 
 /** Runs a program as from a user's shell, without what `npm test` and the test runner have set. */
 export async function runIn(cwd: string, program: string, ...args: string[]): Promise<string> {

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Logger } from "pino";
 import { lockFolder } from "./sqlite/folder-lock";
+import { requireNativeModule } from "./sqlite/native-module";
 import { SqliteStore } from "./sqlite/sqlite-store";
 import type { Store } from "./store";
 
@@ -15,6 +16,7 @@ export interface StoreOptions {
 
 /** Opens the store, and brings it to this release's format. */
 export async function openStore({ root, dataDir, databaseUrl, log }: StoreOptions): Promise<Store> {
+  requireNativeModule();
   if (!databaseUrl)
     return new SqliteStore(dataDir, join(root, "drizzle/sqlite"), join(root, "dist"), log);
   const { PostgresStore } = await import("./postgres/postgres-store");

@@ -4,6 +4,7 @@ import Database from "better-sqlite3";
 import { StartupError } from "@/lib/core/errors";
 import type { Inspection } from "@/lib/store/inspection";
 import { readLastIds } from "./last-ids";
+import { requireNativeModule } from "./native-module";
 import { Readers } from "./readers";
 
 function faultsOf(database: Database.Database): string[] {
@@ -22,6 +23,7 @@ export function inspectSqlite(folder: string): Inspection {
   if (!existsSync(file)) {
     throw new StartupError(`${folder} is not a data folder; name one with --data`);
   }
+  requireNativeModule();
   const database = new Database(file, { readonly: true });
   const readers = new Readers(file);
   return {
