@@ -11,7 +11,8 @@ const NOT_RUN: Record<string, string> = {
   "npm test": "It is what runs this test.",
   "npm run bench": "It takes minutes, and measures time.",
   "npm install /path/to/primitives-": "e2e/package/tarball.test.ts",
-  "npm install git+file:": "No test: it installs and builds the whole project again.",
+  "npm pkg set allowScripts.": "No test: it matters only to an install by npm 12 or later.",
+  "npm install --allow-git": "No test: it installs and builds the whole project again.",
   "npx primitives serve": "e2e/package/tarball.test.ts",
   "docker ": "No test: it needs a Docker daemon.",
 };
