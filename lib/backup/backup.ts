@@ -2,6 +2,7 @@ import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { type Pack, pack } from "tar-stream";
 import { withChecksum } from "@/lib/core/backup-checksum";
+import { ignoreLateErrors } from "@/lib/core/late-errors";
 import { type NamedBlob, verifiedBlob } from "@/lib/primitives/content/named-blobs";
 import { MARKER } from "@/lib/store/blobs/blob-store";
 import type { App } from "@/lib/workspace/app";
@@ -46,7 +47,7 @@ export async function backUp(ctx: Context): Promise<{ filename: string; content:
   await writeAs(ctx, (tx) => recordAudit(tx, ctx, {}));
   const release = await keepBlobs(app);
   // Its failure reaches whoever reads `content`.
-  const tar = pack().on("error", () => {});
+  const tar = ignoreLateErrors(pack());
   const content = Readable.from(withChecksum(tar as AsyncIterable<Buffer>), { objectMode: false });
   content.once("close", () => tar.destroy());
   fill(app, tar)

@@ -2,6 +2,7 @@ import { on } from "node:events";
 import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { Worker } from "node:worker_threads";
+import { ignoreLateErrors } from "@/lib/core/late-errors";
 import type { App } from "@/lib/workspace/app";
 import type { Part } from "./dump";
 
@@ -25,7 +26,7 @@ export async function* spooledParts(app: App): AsyncGenerator<Part & { bytes: Bu
       await rm(saved.file);
     }
   } finally {
-    await worker.on("error", () => {}).terminate();
+    await ignoreLateErrors(worker).terminate();
     await rm(folder, { recursive: true, force: true, maxRetries: 3 });
   }
 }

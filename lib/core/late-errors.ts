@@ -3,9 +3,9 @@ import type { EventEmitter } from "node:events";
 function ignore(): void {}
 
 /**
- * For a stream that can fail while nobody listens, which would end the process. Whoever is using
+ * For an emitter that can fail while nobody listens, which would end the process. Whoever is using
  * it still hears of a failure. Node itself leaves a socket so, once an answer has come early.
  */
-export function ignoreLateErrors<Stream extends EventEmitter>(stream: Stream): Stream {
-  return stream.off("error", ignore).on("error", ignore);
+export function ignoreLateErrors<Emitter extends EventEmitter>(emitter: Emitter): Emitter {
+  return emitter.off("error", ignore).on("error", ignore);
 }

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { destination, pino } from "pino";
 import { publishDocument } from "@/lib/api/openapi/published";
+import { ignoreLateErrors } from "@/lib/core/late-errors";
 import { claimBlobPlace } from "@/lib/primitives/content/blob-place";
 import { registerTypes } from "@/lib/primitives/type-definition";
 import { TYPES } from "@/lib/types";
@@ -17,7 +18,7 @@ export async function openApp(config: Config, stopping: AbortSignal): Promise<Ap
   // A log that cannot be written, as on a full disk, must not stop the server.
   const log = pino(
     { level: config.logLevel, base: null },
-    destination({ dest: 2, sync: true }).on("error", () => {}),
+    ignoreLateErrors(destination({ dest: 2, sync: true })),
   );
   const { store, blobs, tempDir } = await openStorage(config, log);
   const app: App = {

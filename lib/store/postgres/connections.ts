@@ -1,4 +1,5 @@
 import type { Pool, PoolClient } from "pg";
+import { ignoreLateErrors } from "@/lib/core/late-errors";
 import { Connection } from "./connection";
 import { pg } from "./driver";
 import { translate } from "./errors";
@@ -21,8 +22,8 @@ export class Connections {
       onConnect: (client) => client.query(settings),
     });
     // Whoever uses the connection hears of its failure from their next statement.
-    this.pool.on("error", () => {});
-    this.pool.on("connect", (client) => this.clients.add(client.on("error", () => {})));
+    ignoreLateErrors(this.pool);
+    this.pool.on("connect", (client) => this.clients.add(ignoreLateErrors(client)));
     this.pool.on("remove", (client) => this.clients.delete(client));
     presence.on("lost", () => {
       for (const client of this.clients) client.connection.stream.destroy();

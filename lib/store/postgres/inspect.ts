@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
 import { StartupError } from "@/lib/core/errors";
+import { ignoreLateErrors } from "@/lib/core/late-errors";
 import { CellCache } from "@/lib/store/cell-cache";
 import type { Inspection } from "@/lib/store/inspection";
 import { query } from "@/lib/store/query";
@@ -38,7 +39,7 @@ async function faultsOf(tx: Reader): Promise<string[]> {
 const SETTINGS = "set jit = off; set enable_seqscan = off; set enable_bitmapscan = off";
 
 export async function inspectPostgres(url: string): Promise<Inspection> {
-  const client = new pg.Client(clientConfig(url)).on("error", () => {});
+  const client = ignoreLateErrors(new pg.Client(clientConfig(url)));
   await client.connect().catch(({ message, code }) => {
     throw new StartupError(`PostgreSQL cannot be used: ${message || code}.`);
   });

@@ -1,5 +1,6 @@
 import type { Client } from "pg";
 import { StartupError } from "@/lib/core/errors";
+import { ignoreLateErrors } from "@/lib/core/late-errors";
 import { requireKnownFormat } from "@/lib/store/format";
 import { drizzle, migrate, pg } from "./driver";
 import { clientConfig, LOCK_SPACE } from "./settings";
@@ -19,7 +20,7 @@ async function requireSuitable(client: Client): Promise<void> {
 
 /** Brings the database to this release's format. Servers that start together take turns. */
 export async function migrateSchema(url: string, migrationsFolder: string): Promise<void> {
-  const client = new pg.Client(clientConfig(url)).on("error", () => {});
+  const client = ignoreLateErrors(new pg.Client(clientConfig(url)));
   const place = `The PostgreSQL database "${client.database}" at ${client.host}:${client.port}`;
   let newest: number;
   try {
